@@ -1,140 +1,129 @@
-//! What a turn costs: a whole tournament's time over its turns, beside the plainest way to launch the same bot.
+//! The cost of a turn: a tournament's time divided by its turns, compared with the simplest way to
+//! launch the same bot.
 //!
-//! It needs a C compiler, `/usr/bin/python3` with NumPy, and `/usr/bin/bwrap`. Each round measures both sides of a
-//! comparison, and the round with the median ratio counts.
+//! It needs a C compiler, `/usr/bin/python3` with NumPy, and `/usr/bin/bwrap`. Each round measures
+//! both sides of a comparison, one just after the other. The round with the median ratio counts.
 
 mod support;
 
-use std::fs;
 use std::process::Command;
 
+use botbout::bench::runs::Moves;
+use serde_json::Value;
+use support::report::{Documented, Report};
 use support::turns::*;
 use support::*;
 
-const BUBBLEWRAP: &str = "/usr/bin/bwrap --unshare-all --die-with-parent --new-session --ro-bind /usr /usr --ro-bind-try /lib /lib \
-                          --ro-bind-try /lib64 /lib64 --proc /proc --dev /dev --tmpfs /tmp --ro-bind . /bot --chdir /bot";
+const BUBBLEWRAP: &str = "/usr/bin/bwrap --unshare-all --die-with-parent --new-session \
+    --ro-bind /usr /usr --ro-bind-try /lib /lib --ro-bind-try /lib64 /lib64 \
+    --proc /proc --dev /dev --tmpfs /tmp --ro-bind . /bot --chdir /bot";
 
-fn spawn_loop(times: usize, command: &str) -> f64 {
-    1e3 * timed(
-        Command::new("./spawn_loop")
-            .arg(times.to_string())
-            .args(command.split_whitespace())
-            .arg("state-40.json"),
-    )
-    .1 / times as f64
+fn main() -> Report {
+    let _scratch = enter_scratch();
+    let states = write_starter_and_states();
+    compile("spawn_loop", "spawn_loop", &[]);
+
+    let mut report = Report::default();
+    python_kit_bot(&mut report, &states);
+    numpy_bot(&mut report, &states[..40]);
+    c_kit_bot(&mut report);
+    trivial_c_bot(&mut report);
+    referee_alone(&mut report);
+    report
+}
+
+/// The milliseconds per launch when a C loop starts `command` with `posix_spawn`.
+fn spawn_loop(launches: usize, command: &str) -> f64 {
+    let finished = run(Command::new("./spawn_loop")
+        .arg(launches.to_string())
+        .args(command.split_whitespace())
+        .arg("state-40.json"));
+    1e3 * finished.seconds / launches as f64
+}
+
+fn python_kit_bot(report: &mut Report, states: &[String]) {
+    let [two_jobs, one_job, baseline] = rounds([
+        &|| tournament(PYTHON_STARTER, 8, "", "--jobs 2"),
+        &|| tournament(PYTHON_STARTER, 8, "", "--jobs 1"),
+        &|| subprocess_loop(PYTHON_STARTER, states),
+    ]);
+    report.check_speedup(
+        "Python kit bot, against subprocess.run",
+        one_job,
+        baseline,
+        9.2,
+    );
+    report.check_speedup("Python kit bot, 2 jobs against 1", two_jobs, one_job, 2.04);
+}
+
+fn numpy_bot(report: &mut Report, states: &[String]) {
+    copy_support_file("numpy_bot.py");
+    let in_loop = || subprocess_loop("numpy_bot.py", states);
+    let in_botbout = || tournament("numpy_bot.py", 4, "", "--jobs 1");
+    let [baseline, ours] = rounds([&in_loop, &in_botbout]);
+    report.check_speedup("NumPy bot, against subprocess.run", ours, baseline, 20.0);
+
+    let warm = numpy_moves("");
+    let cold = numpy_moves(" --cold");
+    let equal = warm.iter().zip(&cold).filter(|(a, b)| a == b).count();
+    let measured = format!("{equal} of {} moves are equal", warm.len());
+    report.require(
+        "NumPy bot, warm against cold",
+        &measured,
+        "all",
+        warm == cold,
+    );
 }
 
 /// The moves of a seeded match between two NumPy bots.
-fn numpy_moves(flags: &str) -> Vec<serde_json::Value> {
-    botbout(&format!(
-        "play battleship numpy_bot.py numpy_bot.py --seed 1 --record numpy.json --python {PYTHON}{flags}"
-    ));
-    let record: serde_json::Value =
-        serde_json::from_slice(&fs::read("numpy.json").expect("a record")).expect("JSON");
-    record["turns"]
-        .as_array()
-        .expect("turns")
-        .iter()
-        .map(|turn| turn["move"].clone())
-        .collect()
+fn numpy_moves(flags: &str) -> Vec<Value> {
+    let play = "play battleship numpy_bot.py numpy_bot.py --seed 1 --record numpy.json";
+    botbout(&format!("{play} --python {PYTHON}{flags}"));
+
+    let record = read_json("numpy.json");
+    let turns = record["turns"].as_array().expect("turns");
+    turns.iter().map(|turn| turn["move"].clone()).collect()
 }
 
-fn referee_alone() -> f64 {
-    write_tournament(
-        "battleship",
-        "starter:random",
-        4,
-        "stage = [{ format = 'round-robin', matches = 100 }]",
-    );
-    let (turns, seconds) = fill(1, Moves::Scripted);
-    1e3 * seconds / turns as f64
-}
-
-fn main() -> Targets {
-    let _scratch = enter_scratch();
-    compile("trivial_bot", "trivial_bot", &[]);
-    compile("spawn_loop", "spawn_loop", &[]);
-    let states = starter_and_states();
+fn c_kit_bot(report: &mut Report) {
     botbout("new battleship c-bot --lang c");
-    timed(Command::new("cc").args([
-        "-O2",
-        "c-bot/battleship_bot.c",
-        "-o",
-        "kit_bot",
-        "-lm",
-        "-pthread",
-    ]));
-    fs::copy(repository("benches/support/numpy_bot.py"), "numpy_bot.py")
-        .expect("a writable folder");
+    let arguments = "-O2 c-bot/battleship_bot.c -o kit_bot -lm -pthread";
+    run(Command::new("cc").args(arguments.split(' ')));
 
-    // Sides that are compared follow each other closely.
-    let [warm_twice, warm, subprocess] = rounds([
-        &|| tournament("my-bot/battleship_bot.py", 8, "", "--jobs 2"),
-        &|| tournament("my-bot/battleship_bot.py", 8, "", "--jobs 1"),
-        &|| subprocess_loop("my-bot/battleship_bot.py", &states),
-    ]);
-    let [numpy_loop, numpy] = rounds([&|| subprocess_loop("numpy_bot.py", &states[..40]), &|| {
-        tournament("numpy_bot.py", 4, "", "--jobs 1")
-    }]);
-    let [bare_kit, kit] = rounds([&|| spawn_loop(10_000, "./kit_bot"), &|| {
-        tournament("c-bot", 20, "", "--jobs 1 --sandbox jail")
-    }]);
-    let [landlock, bare, jail, bubblewrap, jail_twice] = rounds([
+    let in_loop = || spawn_loop(10_000, "./kit_bot");
+    let in_jail = || tournament("c-bot", 20, "", "--jobs 1 --sandbox jail");
+    let [baseline, jail] = rounds([&in_loop, &in_jail]);
+    report.check_overhead(
+        "C kit bot in the jail, against posix_spawn",
+        jail,
+        baseline,
+        1.2,
+    );
+}
+
+fn trivial_c_bot(report: &mut Report) {
+    compile("trivial_bot", "trivial_bot", &[]);
+    let [landlock, spawn, jail, bwrap, two_jobs] = rounds([
         &|| tournament("trivial_bot", 20, "", "--jobs 1 --sandbox landlock"),
         &|| spawn_loop(10_000, "./trivial_bot"),
         &|| tournament("trivial_bot", 20, "", "--jobs 1 --sandbox jail"),
         &|| spawn_loop(300, &format!("{BUBBLEWRAP} ./trivial_bot")),
         &|| tournament("trivial_bot", 20, "", "--jobs 2 --sandbox jail"),
     ]);
-    let [referee] = rounds([&referee_alone]).map(median);
-
-    let mut targets = Targets::default();
-    targets.faster(
-        "Python kit bots, against subprocess.run",
-        warm,
-        subprocess,
-        10.0,
-    );
-    targets.faster("NumPy bots, against subprocess.run", numpy, numpy_loop, 8.0);
-    let moves = numpy_moves("");
-    let cold_moves = numpy_moves(" --cold");
-    let alike = moves
-        .iter()
-        .zip(&cold_moves)
-        .filter(|(a, b)| a == b)
-        .count();
-    targets.hold(
-        "NumPy bots, warm against cold",
-        format!("{alike} of {} moves alike", moves.len()),
-        "all",
-        moves == cold_moves,
-    );
-    targets.costs(
-        "C kit bot in the jail, against posix_spawn",
-        kit,
-        bare_kit,
-        1.3,
-    );
-    targets.costs("C bot in the jail, against posix_spawn", jail, bare, 1.3);
-    targets.costs(
+    report.check_overhead("C bot in the jail, against posix_spawn", jail, spawn, 1.42);
+    report.check_overhead(
         "C bot under Landlock, against posix_spawn",
         landlock,
-        bare,
-        1.6,
+        spawn,
+        1.41,
     );
-    targets.faster(
-        "C bot in the jail, against bubblewrap",
-        jail,
-        bubblewrap,
-        7.0,
-    );
-    targets.hold(
-        "The referee alone",
-        format!("{referee:.4} ms a turn"),
-        "0.05 ms",
-        referee < 0.05,
-    );
-    targets.faster("2 jobs against 1, C bot", jail_twice, jail, 1.85);
-    targets.faster("2 jobs against 1, Python kit bots", warm_twice, warm, 1.85);
-    targets
+    report.check_speedup("C bot in the jail, against bubblewrap", jail, bwrap, 7.5);
+    report.check_speedup("C bot, 2 jobs against 1", two_jobs, jail, 1.71);
+}
+
+fn referee_alone(report: &mut Report) {
+    write_tournament("battleship", "starter:random", 4, &round_robin_stage(100));
+    let [times] = rounds([&|| fill_run(1, Moves::Scripted)]);
+    let documented = Documented::Time(0.013);
+    report.check("The referee alone", median(times), "ms a turn", documented);
 }

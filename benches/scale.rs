@@ -1,4 +1,5 @@
-//! Large runs: standings, the cross table, resuming and verifying. Also what the protocol of an own game adds to a turn.
+//! Large runs: standings, the cross table, resuming and verifying. Also the cost of a turn of a
+//! custom game's rules.
 //!
 //! The largest run takes about 1 GB in the temporary folder.
 
@@ -7,15 +8,31 @@ mod support;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
+use botbout::bench::runs::Moves;
 use nix::sys::resource::{UsageWho, getrusage};
 use nix::sys::time::TimeValLike;
+use support::report::{Documented, Report};
 use support::*;
 
-/// Has this program run `botbout` and print its [`Cost`]. A process can ask only for that of all its children, and
-/// on Linux a child's peak of memory starts from its parent's.
+/// With this flag, the benchmark only runs one `botbout` command and prints its [`Cost`]. Each
+/// command needs a fresh parent: a process can ask only for the total usage of its children, and on
+/// Linux a child's peak memory starts from its parent's.
 const MEASURE: &str = "--measure";
-/// What `standings --cross` of 2,000 bots took when it held the whole table.
-const CROSS_TABLE_MEGABYTES: f64 = 498.0;
+const SWISS_ROUNDS: usize = 10;
+
+fn main() -> Report {
+    let mut report = Report::default();
+    let mut from_flag = std::env::args().skip_while(|argument| argument != MEASURE);
+    if let Some(arguments) = from_flag.nth(1) {
+        println!("{}", serde_json::json!(Cost::of_only_child(&arguments)));
+        return report;
+    }
+
+    large_runs(&mut report);
+    cross_table(&mut report);
+    custom_game_turn(&mut report);
+    report
+}
 
 #[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 struct Cost {
@@ -25,167 +42,154 @@ struct Cost {
 }
 
 impl Cost {
-    fn of(line: &str) -> Self {
-        let mut command = Command::new(std::env::current_exe().expect("a program"));
-        serde_json::from_str(&timed(command.args([MEASURE, line])).0).expect("a cost")
+    /// The cost of running `botbout` with `arguments`.
+    fn of(arguments: &str) -> Self {
+        let this_program = std::env::current_exe().expect("this program's path");
+        let finished = run(Command::new(this_program).args([MEASURE, arguments]));
+        serde_json::from_str(&finished.stdout).expect("a cost")
     }
 
-    fn measure(line: &str) -> Self {
-        let seconds = timed(
-            Command::new(BINARY)
-                .args(line.split(' '))
-                .stdout(Stdio::null()),
-        )
-        .1;
-        let usage = getrusage(UsageWho::RUSAGE_CHILDREN).expect("usage");
-        let cpu_seconds = (usage.user_time() + usage.system_time()).num_microseconds() as f64 / 1e6;
-        let unit = if cfg!(target_os = "macos") {
-            1.0
-        } else {
-            1024.0
-        };
+    fn of_only_child(arguments: &str) -> Self {
+        let mut command = Command::new(BINARY);
+        command.args(arguments.split(' ')).stdout(Stdio::null());
+        let seconds = run(&mut command).seconds;
+
+        let usage = getrusage(UsageWho::RUSAGE_CHILDREN).expect("the child's usage");
+        let cpu_time = usage.user_time() + usage.system_time();
         Self {
             seconds,
-            cpu_seconds,
-            megabytes: usage.max_rss() as f64 * unit / 1e6,
+            cpu_seconds: cpu_time.num_microseconds() as f64 / 1e6,
+            megabytes: peak_megabytes(&usage),
         }
-    }
-
-    fn time(self) -> String {
-        format!("{:.2} s, {:.2} s of CPU", self.seconds, self.cpu_seconds)
     }
 }
 
 fn play_swiss(bots: usize, rounds: usize, matches: usize) {
-    let stages =
-        format!("stage = [{{ format = 'swiss', rounds = {rounds}, matches = {matches} }}]");
-    write_tournament("battleship", "starter:random", bots, &stages);
-    fill(rayon::current_num_threads(), Moves::Scripted);
+    let stage = format!("stage = [{{ format = 'swiss', rounds = {rounds}, matches = {matches} }}]");
+    write_tournament("battleship", "starter:random", bots, &stage);
+    fill_run(rayon::current_num_threads(), Moves::Scripted);
 }
 
-/// `standings` without its index, a repeat with it, a resumed `run` and `verify`, on a Swiss run of 1,000 bots.
-///
-/// Some machines do not keep written files in the page cache. There the first `standings` reads from disk.
-fn large_run(rounds: usize, matches: usize) -> [Cost; 4] {
-    let _scratch = enter_scratch();
-    play_swiss(1000, rounds, matches);
-    std::fs::remove_file(format!(
-        "runs/cup/matches/stage-1/round-{rounds}/s1-r{rounds}-p1-m1-a1.json"
-    ))
-    .expect("a record");
-    // The index leaves out a record that has only just been written.
-    std::thread::sleep(Duration::from_secs(2));
-    let first = Cost::of("standings runs/cup");
-    let mut repeats = [(); 5].map(|()| Cost::of("standings runs/cup"));
-    repeats.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
-    [
-        first,
-        repeats[2],
-        Cost::of("run cup.toml"),
-        Cost::of("verify runs/cup"),
-    ]
+/// The costs of the commands on one Swiss run of 1,000 bots.
+struct RunCosts {
+    /// On a machine that does not keep written files in the page cache, this reads from disk.
+    standings_without_index: Cost,
+    standings_with_index: Cost,
+    resume: Cost,
+    verify: Cost,
 }
 
-/// The most megabytes that the cross table of 2,000 bots takes in any of its formats.
-fn cross_table() -> f64 {
+impl RunCosts {
+    fn measure(matches_per_series: usize) -> Self {
+        let _scratch = enter_scratch();
+        play_swiss(1000, SWISS_ROUNDS, matches_per_series);
+
+        // This leaves one match for the resumed run to play.
+        let last_round = format!("runs/cup/matches/stage-1/round-{SWISS_ROUNDS}");
+        let record = format!("{last_round}/s1-r{SWISS_ROUNDS}-p1-m1-a1.json");
+        std::fs::remove_file(record).expect("a record");
+        // The index leaves out a record that has only just been written.
+        std::thread::sleep(Duration::from_secs(2));
+
+        let standings_without_index = Cost::of("standings runs/cup");
+        let mut repeats: Vec<Cost> = (0..5).map(|_| Cost::of("standings runs/cup")).collect();
+        repeats.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+        Self {
+            standings_without_index,
+            standings_with_index: repeats[repeats.len() / 2],
+            resume: Cost::of("run cup.toml"),
+            verify: Cost::of("verify runs/cup"),
+        }
+    }
+
+    fn peak_megabytes(&self) -> f64 {
+        let costs = [
+            self.standings_without_index,
+            self.standings_with_index,
+            self.resume,
+            self.verify,
+        ];
+        costs.iter().map(|cost| cost.megabytes).fold(0.0, f64::max)
+    }
+}
+
+fn large_runs(report: &mut Report) {
+    let small = RunCosts::measure(2);
+    let large = RunCosts::measure(20);
+
+    let mut check = |what: &str, cost_of: fn(&RunCosts) -> Cost, seconds: f64, growth: f64| {
+        let cost = cost_of(&large);
+        let unit = format!("s, {:.2} s of CPU", cost.cpu_seconds);
+        report.check(what, cost.seconds, &unit, Documented::Time(seconds));
+        // The two runs are measured minutes apart, so their ratio is as noisy as a time.
+        let ratio = cost.seconds / cost_of(&small).seconds;
+        let documented = Documented::Time(growth);
+        report.check("  against 10,000 matches", ratio, "x the time", documented);
+    };
+    println!("A run of 100,000 matches");
+    check(
+        "Standings, without the index",
+        |it| it.standings_without_index,
+        7.8,
+        9.0,
+    );
+    check(
+        "Standings, with the index",
+        |it| it.standings_with_index,
+        0.64,
+        5.3,
+    );
+    check("Resuming, with one match left", |it| it.resume, 2.9, 2.3);
+
+    let rate = 100_000.0 / large.verify.seconds;
+    report.check(
+        "Verifying",
+        rate,
+        "matches a second",
+        Documented::Rate(3000.0),
+    );
+    let peak = large.peak_megabytes();
+    report.check(
+        "The highest peak memory",
+        peak,
+        "MB",
+        Documented::Size(204.0),
+    );
+}
+
+/// The peak memory of `standings --cross`, in the output format that needs the most.
+fn cross_table(report: &mut Report) {
     let _scratch = enter_scratch();
     play_swiss(2000, 5, 2);
-    let cost =
-        |format| Cost::of(&format!("standings runs/cup --cross --format {format}")).megabytes;
-    ["table", "markdown", "csv", "json"]
-        .map(cost)
-        .into_iter()
-        .fold(0.0, f64::max)
-}
 
-/// The milliseconds a turn that the rules program and its protocol take, from replaying without any bot.
-fn own_game_turn() -> f64 {
-    let _scratch = enter_scratch();
-    timed(
-        Command::new("cp")
-            .arg("-r")
-            .arg(repository("games/connect-four"))
-            .arg("game"),
-    );
-    write_tournament(
-        "game",
-        "starter:random",
-        2,
-        "stage = [{ format = 'round-robin', matches = 300 }]",
-    );
-    let turns = total(&botbout("run cup.toml --json").0, "turns");
-    1e3 * timed(
-        Command::new(BINARY)
-            .args(["verify", "runs/cup"])
-            .env("RAYON_NUM_THREADS", "1"),
-    )
-    .1 / turns
-}
-
-fn main() -> Targets {
-    let mut targets = Targets::default();
-    if let Some(line) = std::env::args().skip_while(|word| word != MEASURE).nth(1) {
-        println!("{}", serde_json::json!(Cost::measure(&line)));
-        return targets;
+    let mut peak = 0.0f64;
+    for format in ["table", "markdown", "csv", "json"] {
+        let cost = Cost::of(&format!("standings runs/cup --cross --format {format}"));
+        peak = peak.max(cost.megabytes);
     }
-    let small = large_run(10, 2);
-    let large = large_run(10, 20);
-    let [first, repeat, resume, verify] = large;
-    targets.hold(
-        "Standings of 100,000 matches, without the index",
-        first.time(),
-        "5 s",
-        first.seconds < 5.0,
-    );
-    targets.hold(
-        "The same again, with it",
-        repeat.time(),
-        "0.5 s",
-        repeat.seconds < 0.5,
-    );
-    targets.hold(
-        "Resuming them, with one left to play",
-        resume.time(),
-        "5 s",
-        resume.seconds < 5.0,
-    );
-    let growth = [0, 1, 2].map(|at| large[at].seconds / small[at].seconds);
-    let figure = format!(
-        "{:.1}x, {:.1}x and {:.1}x the time",
-        growth[0], growth[1], growth[2]
-    );
-    targets.hold(
-        "Against 10,000 matches",
-        figure,
-        "10x",
-        growth.iter().all(|&it| it <= 10.0),
-    );
-    let verified = 1e5 / verify.seconds;
-    targets.hold(
-        "Verifying",
-        format!("{verified:.0} matches a second"),
-        "2,000",
-        verified >= 2000.0,
-    );
-    let megabytes = large.iter().map(|cost| cost.megabytes).fold(0.0, f64::max);
-    targets.hold(
-        "The most memory of any of these commands",
-        format!("{megabytes:.0} MB"),
-        "300 MB",
-        megabytes < 300.0,
-    );
-
-    let cross = cross_table();
-    let most = CROSS_TABLE_MEGABYTES / 10.0;
-    let figure = format!("{cross:.0} MB against {CROSS_TABLE_MEGABYTES}");
-    targets.hold(
+    report.check(
         "The cross table of 2,000 bots",
-        figure,
-        &format!("{most} MB"),
-        cross <= most,
+        peak,
+        "MB",
+        Documented::Size(40.0),
     );
-    let turn = own_game_turn();
-    let what = "A turn of Connect Four's rules in Python, protocol included";
-    targets.hold(what, format!("{turn:.3} ms"), "0.3 ms", turn < 0.3);
-    targets
+}
+
+/// Times a rules program and its protocol by replaying matches, which launches no bot.
+fn custom_game_turn(report: &mut Report) {
+    let _scratch = enter_scratch();
+    let game = repository("games/connect-four");
+    run(Command::new("cp").arg("-r").arg(game).arg("game"));
+    write_tournament("game", "starter:random", 2, &round_robin_stage(300));
+    let turns = botbout("run cup.toml --json").total("turns");
+
+    let mut verify = Command::new(BINARY);
+    verify.args(["verify", "runs/cup"]);
+    verify.env("RAYON_NUM_THREADS", "1");
+    report.check(
+        "A turn of Connect Four's rules in Python, protocol included",
+        1e3 * run(&mut verify).seconds / turns,
+        "ms",
+        Documented::Time(0.17),
+    );
 }

@@ -1,127 +1,134 @@
-//! The simulator as a Python bot has it in its sandbox, beside the engine's own rate in this process.
+//! The simulator's speed for a sandboxed Python bot, compared with the engine in this process.
 //!
-//! `cargo bench --bench simulator` times playouts and single steps. With `-- --strength` it plays the search bot
-//! against `starter:greedy` instead, at 100 ms a turn.
+//! `cargo bench --bench simulator` times playouts and single moves. With `-- --strength`, it
+//! instead plays the search bot against `starter:greedy`, at 100 ms a turn.
 
 mod support;
 
-use std::path::Path;
+use std::hint::black_box;
 use std::time::Instant;
 
-use botbout::Seed;
 use botbout::bench::vgdl::RandomPlay;
-use botbout::games::{Options, Registry};
-use serde_json::Value;
-use support::{Targets, botbout, enter_scratch, repository};
+use botbout::games::Options;
+use botbout::{Result, Seed};
+use support::report::{Documented, Report};
+use support::*;
 
-const DUELS: [&str; 3] = ["gemrush", "turf", "beacon"];
-const SECONDS: f64 = 0.2;
+const VGDL_DUELS: [&str; 3] = ["gemrush", "turf", "beacon"];
+const SECONDS_PER_ROUND: f64 = 0.2;
 const ROUNDS: usize = 5;
 const PAIRS: usize = 20;
 
-/// The best of some rounds of `work`, which returns the turns that it played.
-fn turns_a_second(mut work: impl FnMut() -> botbout::Result<usize>) -> botbout::Result<f64> {
-    let mut best = 0.0f64;
-    for _ in 0..ROUNDS {
-        let started = Instant::now();
-        let mut turns = 0;
-        while started.elapsed().as_secs_f64() < SECONDS {
-            turns += work()?;
-        }
-        best = best.max(turns as f64 / started.elapsed().as_secs_f64());
+/// Each game, its playouts as a share of the engine's rate, and its single moves a second.
+const DOCUMENTED_SPEEDS: [(&str, f64, f64); 6] = [
+    ("gemrush", 0.90, 39_000.0),
+    ("turf", 0.94, 35_000.0),
+    ("beacon", 0.96, 40_000.0),
+    ("battleship", 1.0, 35_000.0),
+    ("pets", 0.98, 38_000.0),
+    ("tactics", 0.93, 29_000.0),
+];
+
+/// The percentage of points that the search bot takes in each game.
+const DOCUMENTED_STRENGTHS: [(&str, Option<f64>); 4] = [
+    ("tactics --rule scenario=duel", Some(100.0)),
+    ("gemrush", None),
+    ("turf", Some(92.0)),
+    ("beacon", Some(78.0)),
+];
+
+fn main() -> Result<Report> {
+    let _scratch = enter_scratch();
+    let mut report = Report::default();
+    if has_flag("--strength") {
+        strength(&mut report);
+    } else {
+        speed(&mut report)?;
     }
-    Ok(best)
+    Ok(report)
 }
 
-fn engine(game: &str) -> botbout::Result<f64> {
-    if DUELS.contains(&game) {
-        // A tick is a turn for each of the two seats.
-        let mut play = RandomPlay::new(game)?;
-        return turns_a_second(|| Ok(std::hint::black_box((play.run(1000), 2000)).1));
-    }
-    let registry = Registry::builtin();
-    let seed = Seed::from_text("bench");
-    let rules = registry.load(&registry.setup(game, &Options::new(), Path::new(""))?)?;
-    let start = rules.simulator()?.expect("it has one").begin(2, seed)?;
-    let mut rng = seed.rng();
-    turns_a_second(|| start.copy().play_out(usize::MAX, 0.0, &mut rng))
-}
-
-fn speed(targets: &mut Targets) -> botbout::Result<()> {
-    let bot = repository("benches/support/simulating.py");
-    for game in DUELS.into_iter().chain(["battleship", "pets", "tactics"]) {
-        botbout(&format!(
-            "play {game} {} starter:random --launch match --move-time 30s --seed 1 --record m.json",
-            bot.display()
-        ));
-        let record: Value =
-            serde_json::from_slice(&std::fs::read("m.json").expect("a record")).expect("JSON");
-        let told = record["turns"][0]["stderr"].as_str().unwrap_or_default();
-        let [playouts, steps]: [f64; 2] =
-            serde_json::from_str(told).unwrap_or_else(|_| panic!("{}", record["turns"][0]));
-        let own = engine(game)?;
-        let figure = format!(
-            "{playouts:.0} turns/s, {:.0}% of {own:.0}",
-            100.0 * playouts / own
+fn speed(report: &mut Report) -> Result<()> {
+    for (game, share, single_rate) in DOCUMENTED_SPEEDS {
+        let [playouts, single_moves] = rates_in_sandbox(game);
+        let engine = engine_rate(game)?;
+        report.check(
+            &format!("{game}: playouts, against the engine"),
+            playouts / engine,
+            &format!("x its rate: {playouts:.0} against {engine:.0}"),
+            Documented::Speedup(share),
         );
-        targets.hold(
-            &format!("{game}: playouts, beside the engine"),
-            figure,
-            "70%",
-            playouts >= 0.7 * own,
-        );
-        targets.hold(
-            &format!("{game}: single steps"),
-            format!("{steps:.0} a second"),
-            "10,000",
-            steps >= 1e4,
+        let what = format!("{game}: single moves");
+        report.check(
+            &what,
+            single_moves,
+            "a second",
+            Documented::Rate(single_rate),
         );
     }
     Ok(())
 }
 
-fn strength(targets: &mut Targets) {
-    let bot = repository("starter-bots/search_bot.py");
-    let share = |game: &str| {
-        // Bounds this strict keep the test from stopping before the last pair.
-        let test = format!("--max-pairs {PAIRS} --alpha 1e-300 --beta 1e-300 --seed 1 --json");
-        let (printed, _) = botbout(&format!(
-            "compare {} starter:greedy --game {game} --move-time 100ms {test}",
-            bot.display()
-        ));
-        let result: Value = serde_json::from_str(&printed).expect("JSON");
-        let share = 100.0 * result["score"].as_f64().unwrap_or_default();
-        (
-            share,
-            format!(
-                "{share:.1}% in {} pairs, {} faults",
-                result["pairs"], result["faults"][0]
-            ),
-        )
-    };
-    let (duel, figure) = share("tactics --rule scenario=duel");
-    targets.hold("tactics' duel", figure, "65%", duel >= 65.0);
-    let duels = DUELS.map(share);
-    DUELS
-        .iter()
-        .zip(&duels)
-        .for_each(|(game, (_, figure))| println!("{game:<58} {figure}"));
-    let won = duels.iter().filter(|(share, _)| *share >= 65.0).count();
-    targets.hold(
-        "VGDL duels with 65% or more",
-        won.to_string(),
-        "2",
-        won >= 2,
-    );
+/// The moves a second that a Python bot gets: in playouts, and one at a time.
+fn rates_in_sandbox(game: &str) -> [f64; 2] {
+    let bot = repository("benches/support/simulating.py");
+    let flags = "--launch match --move-time 30s --seed 1 --record match.json";
+    botbout(&format!(
+        "play {game} {} starter:random {flags}",
+        bot.display()
+    ));
+
+    let first_turn = &read_json("match.json")["turns"][0];
+    let stderr = first_turn["stderr"].as_str().unwrap_or_default();
+    serde_json::from_str(stderr).unwrap_or_else(|_| panic!("no rates in {first_turn}"))
 }
 
-fn main() -> botbout::Result<Targets> {
-    let _scratch = enter_scratch();
-    let mut targets = Targets::default();
-    if std::env::args().any(|argument| argument == "--strength") {
-        strength(&mut targets);
-    } else {
-        speed(&mut targets)?;
+/// The moves a second of random play in this process.
+fn engine_rate(game: &str) -> Result<f64> {
+    if VGDL_DUELS.contains(&game) {
+        const TICKS: usize = 1000;
+        let mut play = RandomPlay::new(game)?;
+        return best_rate(|| {
+            black_box(play.run(TICKS));
+            // Both seats move in each tick.
+            Ok(2 * TICKS)
+        });
     }
-    Ok(targets)
+
+    let seed = Seed::from_text("bench");
+    let rules = load_game(game, &Options::new())?;
+    let start = rules.simulator()?.expect("a simulator").begin(2, seed)?;
+    let mut rng = seed.rng();
+    best_rate(|| start.copy().play_out(usize::MAX, 0.0, &mut rng))
+}
+
+/// The best rate in several rounds of `work`, which returns the number of moves that it played.
+fn best_rate(mut work: impl FnMut() -> Result<usize>) -> Result<f64> {
+    let mut best = 0.0f64;
+    for _ in 0..ROUNDS {
+        let started = Instant::now();
+        let mut moves = 0;
+        while started.elapsed().as_secs_f64() < SECONDS_PER_ROUND {
+            moves += work()?;
+        }
+        best = best.max(moves as f64 / started.elapsed().as_secs_f64());
+    }
+    Ok(best)
+}
+
+fn strength(report: &mut Report) {
+    let bot = repository("starter-bots/search_bot.py");
+    let compare = format!("compare {} starter:greedy --move-time 100ms", bot.display());
+    // Such strict bounds keep the test from stopping before the last pair.
+    let flags = format!("--max-pairs {PAIRS} --alpha 1e-300 --beta 1e-300 --seed 1 --json");
+
+    for (game, documented) in DOCUMENTED_STRENGTHS {
+        let result = botbout(&format!("{compare} --game {game} {flags}")).json();
+        let percent = 100.0 * result["score"].as_f64().expect("a score");
+        let unit = format!(
+            "% in {} pairs, {} faults",
+            result["pairs"], result["faults"][0]
+        );
+        report.check_if_documented(game, percent, &unit, documented.map(Documented::TimedWins));
+    }
 }

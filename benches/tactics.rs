@@ -1,136 +1,165 @@
 //! The speed of the tactics rules, the strength of the champion, and the first mover's advantage.
 //!
-//! `cargo bench --bench tactics -- 200 mine.toml` plays 200 matches a figure in place of 1,000, in a scenario of
-//! one's own in place of the bundled ones. Times are CPU times.
+//! `cargo bench --bench tactics -- 200 mine.toml` plays 200 matches for each figure instead of
+//! 1,000, in a custom scenario instead of the bundled ones. Times are CPU times.
 
 mod support;
 
-use std::path::Path;
 use std::process::{ExitCode, Termination};
-use std::time::Duration;
 
 use botbout::bench::tactics::RandomMatches;
 use botbout::games::{Game, Options, Registry, Starter};
 use botbout::{Error, Result, Seed};
-use nix::time::{ClockId, clock_gettime};
-use support::Targets;
+use support::report::{Documented, Report};
+use support::{cpu_timed, load_game};
 
-const STEPS_A_SECOND: f64 = 500_000.0;
-const CHAMPION_WINS: f64 = 70.0;
-/// How far from half of the points the first mover's share may be, in percentage points.
-const FIRST_MOVER_EDGE: f64 = 10.0;
+const DEFAULT_MATCHES: u64 = 1000;
 
-fn main() -> ExitCode {
-    measure()
-        .inspect_err(|error| eprintln!("{error}"))
-        .map_or(ExitCode::from(2), Termination::report)
+struct Scenario {
+    name: String,
+    /// Steps a second. A custom scenario has no documented figures.
+    speed: Option<Documented>,
+    champion_wins: Option<Documented>,
 }
 
-fn measure() -> Result<Targets> {
-    let mut targets = Targets::default();
-    let matches = std::env::args()
-        .find_map(|argument| argument.parse().ok())
-        .unwrap_or(1000)
-        .max(2);
-    let mut scenarios: Vec<String> = std::env::args()
-        .filter(|argument| argument.to_lowercase().ends_with(".toml"))
-        .collect();
-    if scenarios.is_empty() {
-        scenarios = ["duel", "classic", "full"].map(String::from).into();
-    }
-    let registry = Registry::builtin();
-    let &[random, greedy, champion] = registry.rulebook("tactics")?.starters() else {
-        return Err(Error::input("tactics should have three starters"));
-    };
-    for scenario in scenarios.iter().map(String::as_str) {
-        let options = Options::from_iter([("scenario".into(), scenario.into())]);
-        let game = registry.load(&registry.setup("tactics", &options, Path::new(""))?)?;
-        println!("{scenario}, {matches} matches a figure");
-
-        let speed = steps_a_second(scenario)?;
-        targets.hold(
-            "rules alone",
-            format!("{speed:.0} steps/s"),
-            "500000 or more",
-            speed >= STEPS_A_SECOND,
-        );
-
-        let as_red = play(game.as_ref(), [champion, greedy], matches / 2)?;
-        let as_blue = play(game.as_ref(), [greedy, champion], matches / 2)?;
-        let percent = |count: u64| 100.0 * count as f64 / (matches / 2 * 2) as f64;
-        let wins = percent(as_red.wins[0] + as_blue.wins[1]);
-        let measured = format!(
-            "wins {wins:.1}%, loses {:.1}%",
-            percent(as_red.wins[1] + as_blue.wins[0])
-        );
-        targets.hold(
-            "champion against greedy",
-            measured,
-            "wins 70% or more",
-            wins >= CHAMPION_WINS,
-        );
-
-        for starter in [random, greedy, champion] {
-            let start = cpu_time()?;
-            let Tally {
-                wins: [red, blue],
-                turns,
-            } = play(game.as_ref(), [starter; 2], matches)?;
-            let each = (cpu_time()? - start).as_secs_f64() * 1000.0 / turns as f64;
-            let draws = 100.0 * (matches - red - blue) as f64 / matches as f64;
-            let share = 100.0 * red as f64 / matches as f64 + draws / 2.0;
-            let measured = format!("{share:.1}% of points, {draws:.0}% draws, {each:.2} ms/turn");
-            let fair = (share - 50.0).abs() <= FIRST_MOVER_EDGE;
-            targets.hold(
-                &format!("first mover, two of {}", starter.name),
-                measured,
-                "40% to 60%",
-                fair,
-            );
+impl Scenario {
+    fn bundled(name: &str, speed: f64, champion_wins: f64) -> Self {
+        Self {
+            name: name.into(),
+            speed: Some(Documented::Rate(speed)),
+            champion_wins: Some(Documented::SeededWins(champion_wins)),
         }
     }
-    Ok(targets)
+
+    fn custom(path: String) -> Self {
+        Self {
+            name: path,
+            speed: None,
+            champion_wins: None,
+        }
+    }
 }
 
-fn cpu_time() -> Result<Duration> {
-    let now = clock_gettime(ClockId::CLOCK_THREAD_CPUTIME_ID);
-    now.map(Duration::from)
-        .map_err(|error| Error::host(format!("cannot read the CPU clock: {error}")))
+fn main() -> ExitCode {
+    match measure_all() {
+        Ok(report) => report.report(),
+        Err(error) => {
+            eprintln!("{error}");
+            ExitCode::from(2)
+        }
+    }
 }
 
-fn steps_a_second(scenario: &str) -> Result<f64> {
+fn measure_all() -> Result<Report> {
+    let matches = std::env::args().find_map(|argument| argument.parse().ok());
+    let matches = matches.unwrap_or(DEFAULT_MATCHES).max(2);
+    let mut scenarios: Vec<Scenario> = std::env::args()
+        .filter(|argument| argument.to_lowercase().ends_with(".toml"))
+        .map(Scenario::custom)
+        .collect();
+    if scenarios.is_empty() {
+        scenarios = vec![
+            Scenario::bundled("duel", 5_400_000.0, 98.6),
+            Scenario::bundled("classic", 3_600_000.0, 98.2),
+            Scenario::bundled("full", 1_400_000.0, 91.3),
+        ];
+    }
+
+    let mut report = Report::default();
+    for scenario in &scenarios {
+        measure(&mut report, scenario, matches)?;
+    }
+    Ok(report)
+}
+
+fn measure(report: &mut Report, scenario: &Scenario, matches: u64) -> Result<()> {
+    let registry = Registry::builtin();
+    let &[random, greedy, champion] = registry.rulebook("tactics")?.starters() else {
+        panic!("tactics has three starters")
+    };
+    let options = Options::from_iter([("scenario".into(), scenario.name.clone().into())]);
+    let game = load_game("tactics", &options)?;
+    println!("{}, {matches} matches for each figure", scenario.name);
+
+    let speed = steps_per_second(&scenario.name)?;
+    report.check_if_documented("rules alone", speed, "steps/s", scenario.speed);
+
+    let per_side = matches / 2;
+    let as_red = play(game.as_ref(), [champion, greedy], per_side)?;
+    let as_blue = play(game.as_ref(), [greedy, champion], per_side)?;
+    let wins = percent(as_red.red_wins + as_blue.blue_wins, 2 * per_side);
+    let losses = percent(as_red.blue_wins + as_blue.red_wins, 2 * per_side);
+    let unit = format!("% won, {losses:.1}% lost");
+    report.check_if_documented(
+        "champion against greedy",
+        wins,
+        &unit,
+        scenario.champion_wins,
+    );
+
+    for starter in [random, greedy, champion] {
+        first_mover_advantage(report, game.as_ref(), starter, matches)?;
+    }
+    Ok(())
+}
+
+fn first_mover_advantage(
+    report: &mut Report,
+    game: &dyn Game,
+    starter: Starter,
+    matches: u64,
+) -> Result<()> {
+    let (tally, seconds) = cpu_timed(|| play(game, [starter; 2], matches));
+    let tally = tally?;
+
+    let milliseconds = 1e3 * seconds / tally.turns as f64;
+    let draws = percent(matches - tally.red_wins - tally.blue_wins, matches);
+    let share = percent(tally.red_wins, matches) + draws / 2.0;
+    report.require(
+        &format!("first mover, {} against itself", starter.name),
+        &format!("{share:.1}% of points, {draws:.0}% draws, {milliseconds:.2} ms/turn"),
+        "40% to 60%",
+        (40.0..=60.0).contains(&share),
+    );
+    Ok(())
+}
+
+fn percent(count: u64, total: u64) -> f64 {
+    100.0 * count as f64 / total as f64
+}
+
+fn steps_per_second(scenario: &str) -> Result<f64> {
     let matches = RandomMatches::new(scenario, 1000, Seed::from_text("bench"))?;
-    let start = cpu_time()?;
-    let steps: u64 = (0..20).map(|_| matches.play()).sum();
-    Ok(steps as f64 / (cpu_time()? - start).as_secs_f64())
+    let (steps, seconds) = cpu_timed(|| (0..20).map(|_| matches.play()).sum::<u64>());
+    Ok(steps as f64 / seconds)
 }
 
 #[derive(Default)]
 struct Tally {
-    wins: [u64; 2],
+    red_wins: u64,
+    blue_wins: u64,
     turns: u64,
 }
 
+/// Plays seeded matches. Red has the first seat.
 fn play(game: &dyn Game, seats: [Starter; 2], matches: u64) -> Result<Tally> {
     let mut tally = Tally::default();
-    for n in 0..matches {
-        let seed = Seed::from_text("bench").nth(n);
+    for number in 0..matches {
+        let seed = Seed::from_text("bench").nth(number);
         let mut position = game.start(2, seed)?;
         let mut rng = seed.derive("bots").rng();
         while let Some(due) = position.due()? {
             let chosen = (seats[due.seat.0].choose)(&position.state()?, &mut rng)?;
-            position
-                .play(&chosen)?
-                .map_err(|illegal| Error::input(illegal.0))?;
+            if let Err(illegal) = position.play(&chosen)? {
+                return Err(Error::input(illegal.0));
+            }
             tally.turns += 1;
         }
-        if let Some(loser) = position
-            .outcome()?
-            .places
-            .iter()
-            .position(|&place| place == 2)
-        {
-            tally.wins[1 - loser] += 1;
+
+        match position.outcome()?.places[..] {
+            [1, 2] => tally.red_wins += 1,
+            [2, 1] => tally.blue_wins += 1,
+            _ => {}
         }
     }
     Ok(tally)
