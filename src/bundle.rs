@@ -35,7 +35,7 @@ pub struct Bundle {
 impl Bundle {
     pub fn open(path: &Path) -> Result<Self> {
         let files = Files::of_zip(path, quota(path), |_| true)
-            .map_err(|error| error.remedy("get a whole copy from whoever made it"))?;
+            .map_err(|error| error.remedy("get a complete copy from whoever made it"))?;
         let marker = files.get(MARKER).ok_or_else(|| {
             Error::input("this is a ZIP archive, but not one that `botbout bundle` wrote")
                 .remedy("unpack it first")
@@ -122,7 +122,7 @@ pub fn create(
         secrets.extend(loaded.misplaced.clone());
         if !secrets.is_empty() {
             let cause = format!(
-                "a bundle would give away {} with the game's folder",
+                "a bundle would reveal {} with the game's folder",
                 text::list(&secrets, 5)
             );
             return Err(Error::input(cause).remedy("send the whole run to someone who may see it"));

@@ -99,7 +99,7 @@ fn advice_for(line: &str, message: &str) -> Option<&'static str> {
     if line.contains(['“', '”', '‘', '’']) {
         Some("use straight quotes: \"like this\"")
     } else if line.contains('\u{a0}') {
-        Some("this line has a no-break space: type its spaces again")
+        Some("this line has a no-break space: retype its spaces")
     } else if line.contains('\\') {
         Some("write paths with forward slashes, or in 'single quotes'")
     } else if line.starts_with('[') && message.contains("expected a sequence") {

@@ -109,9 +109,10 @@ impl Error {
         self.0.last_movers.as_deref().unwrap_or_default()
     }
 
-    /// Sets the summary for public pages, which never show the cause.
+    /// Sets the summary for public pages, which never show the cause. An earlier summary is kept,
+    /// because it is more specific.
     pub(crate) fn rejecting(mut self, rejection: Rejection) -> Self {
-        self.0.rejection = Some(rejection);
+        self.0.rejection = self.0.rejection.or(Some(rejection));
         self
     }
 

@@ -41,7 +41,7 @@ pub fn parse<T: DeserializeOwned>(bytes: &[u8], what: &str) -> Result<T> {
                 text::clip(&error.to_string(), 200)
             ),
         };
-        Error::input(cause).remedy("get a whole copy from whoever made it")
+        Error::input(cause).remedy("get a complete copy from whoever made it")
     })
 }
 

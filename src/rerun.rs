@@ -242,13 +242,13 @@ impl<'a> Rerun<'a> {
         self.record.in_play_after(game, index + 1)?;
         let opening_turns = self.record.turns_taken_over();
         if index < opening_turns {
-            return Err(Error::input(format!(
-                "turn {} was taken over from another match",
-                index + 1
-            ))
-            .remedy(format!(
-                "rerun it from that match's record, or choose a turn after {opening_turns}"
-            )));
+            return Err(
+                Error::input(format!("turn {} was copied from another match", index + 1)).remedy(
+                    format!(
+                        "rerun it from that match's record, or choose a turn after {opening_turns}"
+                    ),
+                ),
+            );
         }
         let seat = self.record.turns[index].seat;
         let earlier = &self.record.turns[opening_turns..index];

@@ -193,7 +193,7 @@ fn a_setup_holds_its_scenario_and_no_folder() {
     let twice = registry
         .setup("mine.toml", &default.rules, folder.path())
         .unwrap_err();
-    assert!(twice.cause().contains("a scenario already"), "{twice}");
+    assert!(twice.cause().contains("already a scenario"), "{twice}");
     drop(folder);
     assert_eq!(
         (

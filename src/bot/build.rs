@@ -232,7 +232,7 @@ pub fn needs_downloads(names: &[String], fails: &str) -> Error {
         "it depends on {}, which Botbout will not download, and {fails}",
         text::list(names, 8)
     ))
-    .rejecting(Rejection::BuildFailed)
+    .rejecting(Rejection::MissingPackages)
 }
 
 /// Turns the failure of a build or a syntax check into the reason why a bot cannot play.

@@ -21,7 +21,7 @@ pub struct SavedTurn {
 }
 
 fn wrong_game() -> Error {
-    Error::input("this saved turn is not of this game")
+    Error::input("this saved turn is from a different game")
         .remedy("name the game and options that `check` was run with")
 }
 
@@ -86,7 +86,7 @@ pub fn try_state(
         seed = question.step.seed;
     }
     if practice.loaded.game.protocol() == Protocol::Text {
-        let cause = "in a game of text, a turn can be tried only as `check` saved it";
+        let cause = "in a text game, only a turn that `check` saved can be tested";
         let remedy = "leave it and the .turn file beside it unchanged; \
                       `botbout show --input` prints what a bot was sent";
         return Err(Error::input(cause).remedy(remedy));

@@ -117,7 +117,7 @@ fn warn_of_private_files(loaded: &LoadedGame) -> Result<()> {
         .any(custom::is_private)
     {
         let cause = format!(
-            "this bundle holds the game's {}/ folder, which replaying the match needs",
+            "this bundle contains the game's {}/ folder, which is needed to replay the match",
             custom::PRIVATE
         );
         output::warn(&Error::input(cause).remedy("send it only to someone who may see that"));

@@ -78,7 +78,7 @@ pub fn write_new_files(folder: &Path, files: &Files) -> Result<()> {
     let is_free = |path: &Path| path.symlink_metadata().is_err();
     if let Some(path) = paths.iter().find(|path| !is_free(path)) {
         return Err(Error::input(format!(
-            "{} exists already, so nothing was written",
+            "{} already exists, so nothing was written",
             path.display()
         ))
         .remedy("move it, or choose another folder"));

@@ -123,7 +123,7 @@ pub fn choose(
     let game = first_game(registry);
     output::warn(
         &Error::input(format!(
-            "the game of {} is not known, so it is tried at {game}",
+            "the game of {} is not known, so {game} is assumed",
             bots.join(" and ")
         ))
         .remedy("name its game with --game, or give the tournament file with --tournament"),

@@ -84,8 +84,8 @@ pub fn read_season(folder: &Path, index_use: IndexUse) -> Result<Option<Season>>
 pub fn warn_of_damage(facts: &Facts) {
     for (_, damage) in facts.damaged.iter().take(DAMAGED_FILES_SHOWN) {
         let remedy = format!(
-            "it is one of {} left out; \
-             `botbout run` on the folder mends those that are its own",
+            "it is one of {} left out; `botbout run` on the folder repairs those that belong \
+                 to the run",
             crate::text::count(facts.damaged.len(), "file")
         );
         output::warn(&damage.clone().remedy(remedy));

@@ -235,7 +235,7 @@ impl MarksArgs {
         Err(outdated_final(round, &changed).remedy(format!(
             "to play a new final with the current versions: {}\n\
              help: if those came too late to count, \
-             mark the old final by its folder: botbout marks {}",
+             mark the old final by naming its folder: botbout marks {}",
             new_final_command(&self.played_from(season)?, &season.folder),
             text::shell_word(&round.run.folder)
         )))
@@ -281,7 +281,7 @@ impl MarksArgs {
             .unwrap_or_default();
         Destination {
             path: &copy,
-            kind: "this very copy",
+            kind: "this copy",
             is_same_kind: &is_same,
         }
         .write(&filled.csv)?;

@@ -132,7 +132,7 @@ pub fn warn_if_unisolated(venue: &Venue) -> Result<()> {
 pub fn warn_of_cut_rlimits(limits: &Limits) {
     for (name, usual, here) in Rlimits::in_full(limits).differences(&Rlimits::under(limits)) {
         let cause = format!(
-            "this shell's hard limit on {name} leaves bots {here}, not {usual}, so some may fail"
+            "this shell's hard limit on {name} gives bots {here}, not {usual}, so some may fail"
         );
         let remedy = "start Botbout where `ulimit -H -a` shows more; \
                       each record says what its bots had";

@@ -54,7 +54,7 @@ impl Playing {
         for note in &entries.notes {
             output::note(note.render("note"));
         }
-        let progress = ProgressDisplay::new("entries taken in");
+        let progress = ProgressDisplay::new("entries imported");
         progress.set_total(entries.all.len());
         self.jobs.install(|| import(&|| progress.advance(1)))
     }
@@ -102,7 +102,7 @@ impl Playing {
             Goal::Stages(_) => unsettled::require_none(run, &set_aside)?,
             Goal::Practice if set_aside.is_empty() => {}
             Goal::Practice => {
-                let remedy = "this is no bot's fault, and those matches count for nobody. \
+                let remedy = "this is no bot's fault, and those matches do not count. \
                               Once you fix the rules, the next round starts a new period";
                 output::warn(&Error::input(unsettled::describe(&set_aside)).remedy(remedy));
             }
@@ -115,7 +115,7 @@ impl Playing {
 pub fn stages_to_play(through_stage: Option<usize>, planned: usize) -> Result<usize> {
     let stages = through_stage.unwrap_or(planned);
     if !(1..=planned).contains(&stages) {
-        return Err(Error::input("--through-stage names no stage")
+        return Err(Error::input("--through-stage is out of range")
             .remedy(format!("choose from 1 to {planned}")));
     }
     Ok(stages)

@@ -136,7 +136,7 @@ pub(super) fn warn_of_missing_replays(problems: &[Error]) {
     }
     if !problems.is_empty() {
         output::note(format!(
-            "note: left without a replay: {}",
+            "note: these have no replay: {}",
             text::count(problems.len(), "match")
         ));
     }

@@ -196,7 +196,7 @@ fn print_ruling(folder: &Path, run: &Run, facts: &Facts, as_json: bool) -> Resul
         } else {
             "The run is unfinished".into()
         };
-        lines.push(format!("{waiting}. To play on: botbout run {folder}"));
+        lines.push(format!("{waiting}. To continue: botbout run {folder}"));
     }
     if !flagged.is_empty() {
         lines.push(
@@ -212,7 +212,7 @@ fn print_ruling(folder: &Path, run: &Run, facts: &Facts, as_json: bool) -> Resul
             )
         }));
         lines.push(format!(
-            "They stand unless you ask for them again: \
+            "They stand unless you order a new draw: \
              botbout ruling {folder} redraw --reason '...'"
         ));
     }

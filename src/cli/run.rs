@@ -55,7 +55,7 @@ pub fn run(args: RunArgs, registry: Registry) -> Result<Exit> {
         (true, None) if !args.dry_run => args.file.clone(),
         (true, _) => {
             return Err(Error::input(format!("{} is a folder", args.file.display()))
-                .remedy("--out and --dry-run go with a tournament file"));
+                .remedy("--out and --dry-run need a tournament file"));
         }
         (false, Some(out)) => out.clone(),
         (false, None) => Path::new("runs").join(args.file.file_stem().unwrap_or_default()),
@@ -167,7 +167,7 @@ impl RunArgs {
         playing::print(&Ledger::new(&run.plan, &facts), self.json)?;
         if stages < run.plan.settings.stages.len() {
             output::note(format!(
-                "\nStopped after stage {stages}. To go on: botbout run {folder}"
+                "\nStopped after stage {stages}. To continue: botbout run {folder}"
             ));
         }
         output::note(format!(

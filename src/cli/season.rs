@@ -267,7 +267,7 @@ impl SeasonArgs {
             self.print_final(&run, &facts)
         } else if facts.records.is_empty() {
             let remedy = "fix them, test them with `botbout check` on the game's folder, \
-                          and give this command again";
+                          and run this command again";
             Err(Error::input("the game's rules failed in every match of this round").remedy(remedy))
         } else {
             self.print_ladder(&Season::open(&folder, IndexUse::UpdatingIndex)?)
@@ -296,7 +296,7 @@ impl SeasonArgs {
         let folder = text::shell_word(&final_round.run.folder);
         Err(outdated_final(final_round, &changed).remedy(format!(
             "to play a new final with the current versions: {}\n\
-             help: to let the old final stand and play what is due in it: botbout run {folder}",
+             help: to keep the old final and play its pending matches: botbout run {folder}",
             new_final_command(&self.file, &self.folder())
         )))
     }

@@ -247,22 +247,19 @@ fn guarantees(level: Level) -> LevelGuarantees {
             ]),
             does_not_enforce: vec![
                 "hiding whether a path exists, and its size and times",
-                "ending a bot's processes if Botbout and its helper are both killed at once",
+                "killing a bot's processes if Botbout and its helper are both killed at once",
                 KERNEL_MEMORY,
             ],
         },
         Level::Basic if cfg!(target_os = "linux") => LevelGuarantees {
-            enforces: vec![
-                LIMITS,
-                "a clean environment, and clearing up after each turn",
-            ],
+            enforces: vec![LIMITS, "a clean environment, and cleanup after each turn"],
             does_not_enforce: vec![ANY_ISOLATION],
         },
         Level::Basic => LevelGuarantees {
             enforces: vec![
                 "time (by the wall clock), output and file-size limits; memory is judged after \
                  the turn",
-                "a clean environment, and ending the bot's process group",
+                "a clean environment, and killing the bot's process group",
             ],
             does_not_enforce: vec![ANY_ISOLATION, "the fair clock and the process limit"],
         },

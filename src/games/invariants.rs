@@ -110,7 +110,7 @@ impl InvariantCheck<'_> {
             require(self.moves.len() < MAX_TURNS, "the match does not end")?;
             require(
                 due.seat.0 < self.names.len() && due.phase < self.state_schemas.len(),
-                "a seat or phase that does not exist is due",
+                "the next turn is for a seat or phase that does not exist",
             )?;
             let state = position.state()?;
             require(
@@ -152,7 +152,9 @@ impl InvariantCheck<'_> {
             .validate(&parsed)
             .map_err(|error| {
                 let path = error.instance_path();
-                Error::input(format!("a state breaks its schema at `{path}`: {error}"))
+                Error::input(format!(
+                    "a state does not match its schema at `{path}`: {error}"
+                ))
             })
     }
 
@@ -195,7 +197,10 @@ impl InvariantCheck<'_> {
         };
         let chosen = (starter.choose)(state, &mut self.rng)?;
         phase.check_move(&chosen).map_err(|why| {
-            Error::input(format!("starter:{} breaks the schema: {why}", starter.name))
+            Error::input(format!(
+                "a move by starter:{} does not match the schema: {why}",
+                starter.name
+            ))
         })?;
 
         let corrupted = corrupt(&chosen, &mut self.rng);
@@ -229,7 +234,7 @@ impl InvariantCheck<'_> {
     fn check_fallback(&mut self, phase: &Phase, fallback: &Value) -> Result<()> {
         phase
             .check_move(fallback)
-            .map_err(|why| Error::input(format!("a fallback breaks its schema: {why}")))?;
+            .map_err(|why| Error::input(format!("a fallback does not match its schema: {why}")))?;
         // Proving it legal takes a replay from the start, so late fallbacks are only sampled.
         let one_in = 1 + (self.moves.len() / 16).pow(2);
         if self.rng.below(one_in) == 0 {

@@ -150,7 +150,7 @@ impl AliasRoster {
         for alias in unused {
             matched
                 .problems
-                .push(format!("`{alias}` fits no bot's team, name or id"));
+                .push(format!("`{alias}` matches no bot's team, name or id"));
         }
         matched
     }

@@ -150,7 +150,7 @@ impl CsvSheet {
         let whole = input::characters(&bytes);
         if whole.contains('\0') {
             return Err(refuse(
-                "this is not text, but perhaps a workbook",
+                "this is not a text file; it may be a workbook",
                 "save it as CSV",
             ));
         }

@@ -98,7 +98,7 @@ impl Record {
                 "this record does not have one place and one score for each of 1 to {MAX_SEATS} \
                  players"
             ))
-            .remedy("get a whole copy from whoever made it")
+            .remedy("get a complete copy from whoever made it")
             .into());
         }
         let mut record = Self {

@@ -98,7 +98,7 @@ impl MatchInPlay {
         {
             let seats = text::count(first.launches.len(), "seat");
             return Err(Error::input(format!(
-                "the match that is played on has {seats}, not {}",
+                "the match being continued has {seats}, not {}",
                 launches.len()
             ))
             .remedy("name one bot for each seat"));

@@ -51,7 +51,7 @@ impl<'a> LastMove<'a> {
                 Ok((chosen, _)) => {
                     format!("played {}", text::clip(&chosen.to_string(), QUOTE_LENGTH))
                 }
-                Err(fault) => format!("made a fault ({})", fault.kind),
+                Err(fault) => format!("had a fault ({})", fault.kind),
             }
         };
         Self {

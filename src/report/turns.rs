@@ -138,7 +138,7 @@ pub fn result(head: &Head) -> String {
 
     let unofficial = match head.earlier.last() {
         Some(leg) => format!(
-            " (unofficial: played on from turn {} of another match)",
+            " (unofficial: continued from turn {} of another match)",
             leg.until.saturating_add(1)
         ),
         None if head.unofficial => " (unofficial: a limit was changed, or a person played)".into(),

@@ -114,7 +114,7 @@ impl Workspace {
             Err(error) if error.kind() != ErrorKind::AlreadyExists => Err(error),
             _ if is_own_folder(&self.top.0) => Folder::open(&self.top.0),
             _ => Err(io::Error::other(
-                "something else has taken the place of the temporary folder",
+                "something else has replaced the temporary folder",
             )),
         }
     }

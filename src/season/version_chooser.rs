@@ -147,7 +147,10 @@ impl VersionChooser<'_> {
             Ok(trial) => trial,
             Err(error) if error.last_movers().is_empty() => return Err(self.fail_round(error)),
             Err(error) => {
-                let cause = format!("the game's rules failed in its trial, {}", error.cause());
+                let cause = format!(
+                    "the game's rules failed in its trial match, {}",
+                    error.cause()
+                );
                 return Err(Error::input(cause)
                     .rejecting(Rejection::RulesFailedInTrial)
                     .remedy(
@@ -177,7 +180,7 @@ impl VersionChooser<'_> {
 fn failed_trial(FirstFault { turn, fault, state }: FirstFault) -> Error {
     let state = text::clip(&String::from_utf8_lossy(&state), MAX_QUOTED_STATE);
     let mut cause = format!(
-        "it fails its trial on its turn {turn} ({}): {}",
+        "it failed a trial match on its turn {turn} ({}): {}",
         fault.kind, fault.message
     );
     for (heading, quoted) in [

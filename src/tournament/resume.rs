@@ -57,8 +57,8 @@ impl Config {
             return Ok(None);
         }
         let cause = format!(
-            "the entries have changed since this run began, and it goes on with its frozen \
-             bots:\n{}",
+            "the entries have changed since this run began, and it continues with its frozen \
+                 bots:\n{}",
             indented_list(&changes)
         );
         let remedy = "to use the new ones, start a new run with --out, or see `botbout ruling \

@@ -462,3 +462,7 @@ pub fn outcomes(turns: &Value) -> String {
         .collect::<Vec<_>>()
         .join(" ")
 }
+
+pub fn non_blank_lines(source: &str) -> usize {
+    source.lines().filter(|line| !line.is_empty()).count()
+}

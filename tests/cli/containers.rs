@@ -178,11 +178,9 @@ fn documents_among_the_submissions_are_passed_over_with_a_note() {
         place.write(&format!("bots/{document}"), "paper");
     }
     place.write("bots/script.txt", "#!/bin/sh\necho 1");
-    place.ok("run cup.toml --dry-run").says(&[
-        "note: passed over",
-        "bots/marks.csv",
-        "bots/plain.pdf",
-    ]);
+    place
+        .ok("run cup.toml --dry-run")
+        .says(&["note: skipped", "bots/marks.csv", "bots/plain.pdf"]);
     all_play(&place, 2);
 }
 

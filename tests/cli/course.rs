@@ -153,7 +153,7 @@ fn a_course_goes_from_the_download_to_the_gradebook_as_written() {
     place
         .shell(marks)
         .exits(0)
-        .says(&["12 marks", "No Show (48113): no bot is theirs"]);
+        .says(&["12 marks", "No Show (48113): they have no bot"]);
     let teams = place.ok("marks seasons/course --json").json()["teams"].take();
     let filled = place.read("grades-marked.csv");
     for team in teams.as_array().unwrap() {

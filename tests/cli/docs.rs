@@ -56,7 +56,7 @@ fn the_students_guide_runs_as_written() {
     Place::new()
         .shell(&shortened("docs/student.md", &replacements))
         .exits(0)
-        .says(&["No fault", "is better than", "played on", "Tuned"]);
+        .says(&["No fault", "is better than", "continued from", "Tuned"]);
     Place::new()
         .shell(&commands("docs/simulator.md"))
         .exits(0)

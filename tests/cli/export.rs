@@ -167,7 +167,7 @@ fn a_download_that_is_entered_as_bots_gets_advice_and_a_wrong_export_its_line() 
     place
         .run("run cup.toml")
         .exits(2)
-        .says(&["named as Moodle or Canvas", "cup.toml:3"]);
+        .says(&["named like a Moodle or Canvas", "cup.toml:3"]);
     place.write("download.zip", "<html>Log in");
     place
         .run("run cup.toml")

@@ -302,7 +302,7 @@ fn a_gauntlet_resumes_without_its_opponents_files_but_not_with_other_opponents()
     std::fs::remove_dir_all(place.path("marks")).unwrap();
     place
         .ok("run cup.toml")
-        .says(&["goes on with its frozen bots"]);
+        .says(&["continues with its frozen bots"]);
     assert_eq!(place.table("runs/cup"), ["a 4", "b 3", "c 1", "d 0"]);
 }
 

@@ -188,7 +188,7 @@ fn a_packs_readme_runs_as_written_and_a_copied_kit_keeps_its_limits() {
     place
         .run("pack cup.toml")
         .exits(2)
-        .says(&["exists already"]);
+        .says(&["already exists"]);
 }
 
 #[test]

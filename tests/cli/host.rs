@@ -333,7 +333,7 @@ fn a_bot_has_a_name_and_the_same_limits_from_any_shell() {
         .arg(binary);
     Ran::of(&mut as_user(&place, shell, user))
         .exits(0)
-        .says(&["hard limit on stack leaves bots 4194304"]);
+        .says(&["hard limit on stack gives bots 4194304"]);
     place
         .ok(&format!("rerun {}", place.files("runs/cup/matches")[0]))
         .says(&["stack was 4194304; here it is 8388608"]);

@@ -184,7 +184,7 @@ fn a_bot_that_points_into_the_download_takes_the_place_of_that_upload() {
     place.write("cup.toml", file.replace("bots/*", "download/*"));
     let dry_run = place
         .ok("run cup.toml --dry-run --json")
-        .says(&["entered from the download already"])
+        .says(&["already entered from the download"])
         .json();
     assert!(
         !dry_run.to_string().contains("\"name\":\"Bob_12"),
@@ -211,7 +211,7 @@ fn nothing_in_a_download_vanishes_or_merges_without_a_message() {
         zip(&names.map(|name| (name, &b"#!/bin/sh\necho 1"[..]))),
     );
     place.ok("run cup.toml --dry-run").says(&[
-        "no student's: notes.txt",
+        "to no student: notes.txt",
         "were read as: team_7 (104)",
         "play as different bots: hawks and owls",
         "a.sh of Jo, bot.sh of owls",

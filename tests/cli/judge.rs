@@ -101,7 +101,7 @@ fn a_record_from_a_stranger_gets_a_clear_message() {
         (golden[..900].into(), "cut short"),
         (golden.replace("\"format\":1", "\"format\":7"), "upgrade"),
         ("[1]".into(), "not a Botbout record"),
-        ("PK\x03\x04".into(), "get a whole copy"),
+        ("PK\x03\x04".into(), "get a complete copy"),
         ("[".repeat(9000), "not a Botbout record"),
     ] {
         place.write("record.json", text);

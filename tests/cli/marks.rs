@@ -152,7 +152,7 @@ fn a_roster_gives_a_teams_mark_to_its_members_however_it_was_saved_and_never_by_
     }
     let (grades, ran) = fill(b"team,name\nann,\"Gil, Gus\"\nann,\"B\xc3\xa9, Bob\"\n");
     assert_eq!(grades, "100|||33|");
-    ran.says(&["fits several students", "different marks"]);
+    ran.says(&["matches several students", "different marks"]);
     assert_eq!(fill(b"team,sis\nbob,010\nbob,10\n").0, "100|85||85|");
     place.write("r.csv", "team,name\nann,Gil, Gus\n");
     place
@@ -172,7 +172,7 @@ fn a_translated_moodle_worksheet_keeps_its_decimal_comma() {
     // Moodle's participant 1001 is not Canvas's user 1001.
     place
         .ok("marks runs/cup --into g.csv --roster r.csv --scale")
-        .says(&["Zoë (1001): no bot is theirs"]);
+        .says(&["Zoë (1001): they have no bot"]);
     assert_eq!(
         place.read("g-marked.csv"),
         sheet.replace("j@x.de,Abgegeben,,", "j@x.de,Abgegeben,\"8,5\",")

@@ -152,7 +152,7 @@ fn each_mistake_names_its_line_and_what_to_do() {
         (
             "GAME\nBOTS\nGAUNTLET['bots/owl.py',\n'bots/*']",
             6,
-            "owl is an opponent twice",
+            "owl is listed twice as an opponent",
         ),
         (
             "GAME\nBOTS\nGAUNTLET['starter:random']\ntiebreaks = ['buchholz']",

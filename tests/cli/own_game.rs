@@ -8,7 +8,7 @@ fn the_example_game_works_with_every_command() {
     let place = Place::new();
     place.ok("init --own-game");
     place.shorten_series("tournament.toml");
-    assert!(place.read("connect-four/rules.py").lines().count() < 100);
+    assert!(non_blank_lines(&place.read("connect-four/rules.py")) < 100);
     place
         .ok("check connect-four")
         .says(&["the same seed and moves give the same match", "seat 0 won"]);

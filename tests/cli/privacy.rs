@@ -130,10 +130,14 @@ fn a_runs_site_replays_and_rulings_name_no_student_unless_asked_to() {
     let plan = place.json("runs/cup/run.json");
     assert_eq!(aliases.len(), 5);
 
-    for flags in ["--real-names", "--with-source --with-output", ""] {
+    for flags in [
+        "--real-names --with-source",
+        "--with-source --with-output",
+        "",
+    ] {
         place.ok(&format!("report runs/cup --to public {flags}"));
         let site = published(&place, "public");
-        if flags == "--real-names" {
+        if flags.starts_with("--real-names") {
             assert!(
                 site.contains("bot-annika-quist.html") && site.contains("Chidi_Okafor.sh is empty")
             );
@@ -226,11 +230,11 @@ fn aliases_last_all_season_and_each_team_learns_only_its_own() {
         "Your alias is <strong>{}<",
         first["Bohdan Zelenko"]
     )));
-    assert!(page.contains("The chosen alias is too like the name of another bot"));
+    assert!(page.contains("The chosen alias is too similar to the name of another bot"));
     assert!(
         place
             .read("feedback/chidi-okafor.html")
-            .contains("fails its trial")
+            .contains("failed a trial match")
     );
 
     let mut server = Running::start(&mut place.command("serve seasons/cup --port 0"));
@@ -296,7 +300,7 @@ fn a_roster_gives_aliases_by_team_name_or_id_and_overrules_a_choice() {
     );
     place
         .ok("report runs/cup --to public")
-        .says(&["`Ghosts` fits no bot"]);
+        .says(&["`Ghosts` matches no bot"]);
     assert!(!published(&place, "public").contains("Rude"));
 
     place.write(

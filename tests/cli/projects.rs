@@ -100,7 +100,7 @@ fn c_is_built_by_its_makefile_or_cmake_and_never_from_what_is_stale() {
     place.shell(stale).exits(0);
     play(
         &place,
-        &[("fetches", &["depends on cjson", "hand in their sources"])],
+        &[("fetches", &["depends on cjson", "submit their sources"])],
     );
 }
 
@@ -158,7 +158,7 @@ fn java_gets_its_resources_and_libraries_and_no_other_jar_outranks_it() {
                 jar cf ../bots/gradle/libs/words.jar Words.class; jar cfe game.jar Game Game.class; \
                 for to in gradle/gradle/wrapper/gradle-wrapper.jar gradle/ needy/ maven/target/bot.jar; do cp game.jar ../bots/$to; done";
     place.shell(jars).exits(0);
-    play(&place, &[("needy", &["depends on gson", "folder `lib`"])]);
+    play(&place, &[("needy", &["depends on gson", "`lib` folder"])]);
 }
 
 #[test]

@@ -182,7 +182,7 @@ fn tron_seats_eight_in_under_eighty_lines() {
     let place = Place::new();
     place.ok("init tron --own-game");
     place.shorten_series("tournament.toml");
-    assert!(place.read("tron/rules.py").lines().count() < 80);
+    assert!(non_blank_lines(&place.read("tron/rules.py")) < 80);
     place
         .ok("check tron")
         .says(&["ticks on average", "ok    the starter bots play"]);

@@ -39,7 +39,8 @@ fn the_newest_version_that_works_plays_and_is_rated_by_its_own_matches() {
     assert_eq!(order(&table), "a2 d1 c1 b1");
     assert_eq!(table["standings"][0]["losses"], 0);
     assert!(
-        column(&table["refused"], "reason")[0].contains("fails its trial on its turn 1 (bad_json)")
+        column(&table["refused"], "reason")[0]
+            .contains("failed a trial match on its turn 1 (bad_json)")
     );
     place.ok("report seasons/cup");
     assert!(
@@ -227,7 +228,7 @@ fn a_refused_version_a_ruling_or_a_withdrawal_does_not_outdate_a_final() {
     place.ok("season cup.toml --final");
     let marks = place
         .ok("marks seasons/cup")
-        .says(&["an older version played", "fails its trial"]);
+        .says(&["an older version played", "failed a trial match"]);
     assert_eq!(marks.stdout.matches("older version").count(), 1);
 }
 

@@ -84,7 +84,7 @@ fn private_files_reach_the_rules_of_a_real_match_and_no_simulator_or_pack() {
     place.ok("verify runs/cup");
     place
         .ok(&format!("bundle {record} --to match.zip --with-bots"))
-        .says(&["holds the game's private/"]);
+        .says(&["contains the game's private/"]);
     place.ok("verify match.zip");
     place.ok("rerun match.zip").says(&["identical"]);
 }
@@ -209,7 +209,7 @@ fn a_released_run_whose_game_holds_its_entries_goes_on_without_showing_them() {
         place
             .run(&format!("bundle {record} --to match.zip"))
             .exits(2)
-            .says(&["would give away", "in/seven.py"]);
+            .says(&["would reveal", "in/seven.py"]);
     }
 }
 

@@ -171,7 +171,7 @@ fn a_practice_round_goes_on_and_a_trial_costs_only_its_team() {
     );
     let table = place
         .ok("season cup.toml --json")
-        .says(&["count for nobody", "four v three"])
+        .says(&["do not count", "four v three"])
         .json();
     assert_eq!(
         (column(&table["not_playing"], "name"), &table["complete"]),
@@ -179,7 +179,7 @@ fn a_practice_round_goes_on_and_a_trial_costs_only_its_team() {
     );
     assert!(
         column(&table["not_playing"], "reason")[0]
-            .contains("rules failed in its trial, after seven played 7")
+            .contains("rules failed in its trial match, after seven played 7")
     );
     place.ok("verify seasons/cup");
     place

@@ -120,7 +120,10 @@ fn a_job_is_not_submitted_again_because_sbatch_or_squeue_gave_no_answer() {
         let running = cluster.start("home");
         cluster.let_the_queue_be_read(3);
         cluster.play_job("home");
-        running.finish().exits(0).says(&["in case it took the job"]);
+        running
+            .finish()
+            .exits(0)
+            .says(&["in case the job was accepted"]);
         assert_eq!(cluster.calls("sbatch"), 1);
     }
 }
@@ -187,7 +190,7 @@ fn what_a_failed_task_left_is_submitted_again_without_that_wait() {
     running
         .finish()
         .exits(0)
-        .says(&["2 matches that a task left undone"]);
+        .says(&["2 matches that a task left unplayed"]);
 }
 
 #[test]

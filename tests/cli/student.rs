@@ -23,7 +23,7 @@ fn a_new_bot_passes_its_check_in_every_language() {
     place
         .run("new battleship python")
         .exits(2)
-        .says(&["exists already"]);
+        .says(&["already exists"]);
 }
 
 #[test]

@@ -146,7 +146,7 @@ fn a_match_is_played_on_by_other_bots_under_other_clocks_and_stays_a_true_record
     place.ok("play battleship starter:random starter:random --seed 1 --record a.json");
     place
         .ok("play --from a.json --turn 21 my-bot starter:champion --launch match --move-time 9s --record b.json")
-        .says(&["played on from turn 21", "starter:champion (seat 1) wins"]);
+        .says(&["continued from turn 21", "starter:champion (seat 1) wins"]);
     place.ok("play battleship starter:hunter my-bot --from b.json --turn 30 --record c.json");
     let [a, b, c] = ["a.json", "b.json", "c.json"].map(|file| place.json(file));
     let turns = |record: &serde_json::Value, count: usize| {
@@ -173,7 +173,7 @@ fn a_match_is_played_on_by_other_bots_under_other_clocks_and_stays_a_true_record
     place
         .run("rerun c.json --turn 29")
         .exits(2)
-        .says(&["taken over from another match"]);
+        .says(&["copied from another match"]);
     place
         .run("play --from a.json --turn 9999 my-bot my-bot")
         .exits(2)

@@ -280,7 +280,7 @@ fn init_writes_what_runs_as_it_is_and_overwrites_nothing() {
         (&27.into(), &"python3 example.py".into())
     );
     assert!(plan["estimated_seconds"].as_f64().unwrap() > 0.0 && !place.path("runs").exists());
-    place.run("init").exits(2).says(&["exists already"]);
+    place.run("init").exits(2).says(&["already exists"]);
 }
 
 #[test]

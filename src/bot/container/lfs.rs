@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::bot::files::Files;
 use crate::bot::files::kinds::{self, is_source};
 use crate::bot::files::paths::file_name;
-use crate::error::{Error, Result};
+use crate::error::{Error, Rejection, Result};
 
 pub struct LfsPointer {
     /// The SHA-256 hash of the file that it stands for.
@@ -48,8 +48,9 @@ pub fn pointer_error(path: &str) -> Error {
     Error::input(format!(
         "`{path}` is a Git LFS pointer, not the file itself"
     ))
+    .rejecting(Rejection::LfsPointer)
     .remedy(
-        "run `git lfs fetch --all` and `git lfs checkout` in the clone, or hand in the file itself",
+        "run `git lfs fetch --all` and `git lfs checkout` in the clone, or submit the file itself",
     )
 }
 

@@ -4,7 +4,7 @@ use crate::bot::files::kinds::{is_archive, is_litter, is_paperwork};
 use crate::bot::files::paths::shared_folders;
 use crate::bot::files::quota::Quota;
 use crate::bot::files::roles::{FileRole, Landmarks};
-use crate::error::{Error, Result};
+use crate::error::{Error, Rejection, Result};
 use crate::units::Size;
 
 /// Files that are left out do not count against the quota, but listing them needs a limit too.
@@ -91,12 +91,13 @@ pub fn only_program<'a>(paths: impl Iterator<Item = &'a str>) -> Option<&'a str>
 
 pub fn too_many_listed() -> Error {
     Error::input(format!("it lists more than {MAX_LISTED} files"))
-        .remedy("hand in only what the bot needs")
+        .rejecting(Rejection::TooLarge)
+        .remedy("submit only what the bot needs")
 }
 
 pub fn escaping_link(name: &str) -> Error {
     Error::input(format!(
-        "`{name}` is a link that leads out of the submission, or nowhere"
+        "`{name}` is a link that is broken or leads out of the submission"
     ))
-    .remedy("put the file itself there")
+    .remedy("replace the link with the file itself")
 }

@@ -49,11 +49,11 @@ impl Export {
         export.divide_by_owner(found);
         if export.uploads.is_empty() {
             let cause = format!(
-                "nothing in {} is named as Moodle or Canvas name uploads",
+                "nothing in {} is named like a Moodle or Canvas upload",
                 path.display()
             );
             return Err(Error::input(cause).remedy(
-                "name the download of all submissions, as it came; other submissions go in `bots`",
+                "name the unmodified download of all submissions; other submissions go in `bots`",
             ));
         }
         export.merge_copies_of_groups(quota);
@@ -94,9 +94,9 @@ impl Export {
             }
             labelled.push((file_name(&path).into(), label, place));
         }
-        self.note("passed over, as no student's", strays);
+        self.note("skipped, because they belong to no student", strays);
         self.note(
-            "a number in the names of their files could also be an id, and they were read as",
+            "a number in these file names could also be an id; they were read as",
             ambiguous,
         );
 
@@ -203,7 +203,7 @@ impl Export {
         );
         self.note("left out, because a later file has the same name", hidden);
         self.note(
-            "all students without a group share one upload, and so one mark",
+            "all students without a group share one upload, and therefore one mark",
             default_group,
         );
     }

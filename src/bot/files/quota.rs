@@ -1,6 +1,6 @@
 //! How much a submission may hold, and counting it while it is read.
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Rejection, Result};
 use crate::limits::Limits;
 use crate::units::Size;
 
@@ -111,7 +111,9 @@ impl QuotaCounter {
 }
 
 pub fn over_limit(limit: &str, key: &str) -> Error {
-    Error::input(format!("it holds more than the limit of {limit}")).remedy(format!(
-        "hand in only what the bot needs; the organiser sets `{key}` under [limits]"
-    ))
+    Error::input(format!("it holds more than the limit of {limit}"))
+        .rejecting(Rejection::TooLarge)
+        .remedy(format!(
+            "submit only what the bot needs; the organiser sets `{key}` under [limits]"
+        ))
 }

@@ -103,7 +103,7 @@ impl BotChooser<'_> {
         };
         let fault = match self.first_turn {
             Some(first_turn) => first_turn.fault_of(&bot)?,
-            None => Some("there is no game to try it in".into()),
+            None => Some("there is no game to test it in".into()),
         };
         Ok(match fault {
             None => Ok(bot),

@@ -117,7 +117,9 @@ fn named_candidate(pool: &CandidatePool<'_>, named: &str) -> Result<BotCandidate
         let known = pool.candidates.iter().map(|it| &it.entry);
         return Err(match unbuildable::language_of(named) {
             Some(language) => unbuildable::refusal(language),
-            None => Error::unknown("entry point", named, known),
+            None => {
+                Error::unknown("entry point", named, known).rejecting(Rejection::UnknownEntryPoint)
+            }
         });
     };
 
@@ -175,9 +177,12 @@ fn no_program(files: &Files) -> Error {
         Some(_) => format!("it holds only {}", text::list(files.paths(), 5)),
     };
     let titles = text::list(toolchain::samples().iter().map(|sample| sample.title), 20);
-    Error::input(format!("no program was found: {held}")).rejecting(Rejection::NoProgram).remedy(format!(
-        "hand in source ({titles}), a jar or an executable, or say how to `run` it in a bot.toml"
-    ))
+    Error::input(format!("no program was found: {held}"))
+        .rejecting(Rejection::NoProgram)
+        .remedy(format!(
+            "submit source code ({titles}), a jar or an executable, or say how to `run` it in a \
+             bot.toml"
+        ))
 }
 
 #[cfg(test)]

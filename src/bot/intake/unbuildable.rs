@@ -89,9 +89,9 @@ pub fn main_language(files: &Files, recognised: &[Recipe]) -> Option<&'static st
 
 pub fn refusal(language: &str) -> Error {
     let remedy = if language == TYPESCRIPT {
-        "run `tsc`, and hand in the JavaScript that it makes too"
+        "run `tsc`, and also submit the JavaScript that it produces"
     } else {
-        "hand in an executable or a jar too, or say in a bot.toml how to `build` or \
+        "also submit an executable or a jar, or say in a bot.toml how to `build` or \
          `run` it with what is installed"
     };
     Error::input(format!(

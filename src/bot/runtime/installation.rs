@@ -65,7 +65,7 @@ impl Installation {
             return Ok(Self { path, ..self });
         }
         let cause = format!(
-            "the recorded runtime {} is not on your PATH, and no file of yours names it",
+            "the recorded runtime {} is not on your PATH, and none of your files names it",
             path.display()
         );
         Err(Error::host(cause).remedy(format!("if you trust it, name it with {}", flag_for(name))))

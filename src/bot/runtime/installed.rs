@@ -15,7 +15,7 @@ use super::tools::{all_tools, tool_called};
 use super::trust;
 use crate::bot::files::paths::file_name;
 use crate::bot::memo::Memo;
-use crate::error::{Error, Result};
+use crate::error::{Error, Rejection, Result};
 
 #[derive(Default)]
 pub struct InstalledRuntimes {
@@ -210,5 +210,6 @@ fn missing(name: &str) -> Error {
     Error::input(format!(
         "this machine has no `{name}`, which is not the bot's fault"
     ))
+    .rejecting(Rejection::MissingRuntime)
     .remedy("install it, or put it on the PATH")
 }

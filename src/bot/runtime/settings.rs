@@ -146,7 +146,7 @@ impl RuntimeSetting {
             let name = written.path.display();
             let cause = format!("there is no working `{name}` on this machine");
             let remedy =
-                "install it, give its full path, or remove this setting to use the usual one";
+                "install it, give its full path, or remove this setting to use the default one";
             return Err(Error::input(cause).remedy(remedy));
         };
         if !tool.could_be(&path) {

@@ -7,7 +7,7 @@ use crate::bot::container::archive::git_tree::GitTree;
 use crate::bot::container::git::GitFolder;
 use crate::bot::files::Files;
 use crate::bot::files::quota::Quota;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Rejection, Result};
 
 /// A file or folder as it was at a tag, a branch or a hash.
 #[derive(Debug, Clone, PartialEq)]
@@ -52,9 +52,11 @@ impl Revision {
 
     pub fn commit(&self) -> Result<&str> {
         self.commit.as_deref().map_err(|reason| {
-            Error::input(reason).remedy(
-                "name a revision that `git log` shows in its folder, or fetch or tag it there",
-            )
+            Error::input(reason)
+                .rejecting(Rejection::MissingRevision)
+                .remedy(
+                    "name a revision that `git log` shows in its folder, or fetch or tag it there",
+                )
         })
     }
 
@@ -68,6 +70,7 @@ impl Revision {
             let name = path.file_name().unwrap_or_default().display();
             return Err(
                 Error::input(format!("commit {commit:.12} has no files at `{name}`"))
+                    .rejecting(Rejection::MissingRevision)
                     .remedy("commit the bot, or name the folder that it is in"),
             );
         }

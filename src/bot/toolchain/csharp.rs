@@ -17,7 +17,7 @@ use crate::bot::runner::BotRunner;
 use crate::bot::runner::program::{lossy, set_env};
 use crate::bot::runtime::tool::version_number;
 use crate::bot::runtime::tools::{DOTNET, MCS, MONO};
-use crate::error::{Error, Result};
+use crate::error::{Error, Rejection, Result};
 use crate::limits::Limits;
 use crate::sandbox::{Program, Start};
 use crate::text;
@@ -66,7 +66,7 @@ impl Toolchain for MonoToolchain {
             .filter_map(|it| tokens::literal(it.first()?));
         let downloads = Some(Downloads {
             names: packages.map(String::from).collect(),
-            remedy: "hand in their .dll files too, in a folder `lib`",
+            remedy: "also submit their .dll files, in a `lib` folder",
         });
 
         let is_own = |path: &str| !names::is_output(path) && !names::is_test(path);
@@ -113,8 +113,9 @@ impl Toolchain for MonoToolchain {
             ];
             let mut build = Build::by(&MCS, fixed.map(String::from).into_iter().chain(words));
             if !has_dotnet && project.has(&["Project", "Sdk"]) {
-                build.fallback_remedy =
-                    Some("ask the organiser to install the .NET SDK, since Mono knows only C# 7");
+                build.fallback_remedy = Some(
+                    "ask the organiser to install the .NET SDK, since Mono supports only C# 7",
+                );
             }
             plans.push(plan(Language::Mono, build));
         }
@@ -187,7 +188,8 @@ impl Toolchain for DotnetToolchain {
         let Some(runtime) = newest(&root.join("shared/Microsoft.NETCore.App")) else {
             return Err(Error::input(
                 "this machine's `dotnet` has no runtime, which is not the bot's fault",
-            ));
+            )
+            .rejecting(Rejection::MissingRuntime));
         };
         let version = runtime.file_name().unwrap_or_default();
         Ok(format!(".NET {}", version.display()))

@@ -60,7 +60,7 @@ impl Toolchain for GoToolchain {
             );
         }
         if nearest_file(&plan.sources, module_file, &[VENDOR_LIST]).is_none() {
-            let remedy = "run `go mod vendor`, and hand in the folder `vendor` too";
+            let remedy = "run `go mod vendor`, and also submit the `vendor` folder";
             let names = downloads(&plan.sources, module_file);
             build.downloads = Some(Downloads { names, remedy });
         }

@@ -77,7 +77,7 @@ impl Toolchain for JavaToolchain {
         ];
         let downloads = recipe.project.as_ref().map(|project| Downloads {
             names: JavaProject::of(&plan.sources, project).dependencies,
-            remedy: "hand in their jars too, in a folder `lib`",
+            remedy: "also submit their jars, in a `lib` folder",
         });
         let compiling = |paths: &[String]| {
             let mut words = Vec::from(fixed.map(String::from));

@@ -55,7 +55,7 @@ pub fn builds(files: &Files, project: &str) -> Vec<Build> {
         ];
         let steps = [&configure[..], &["cmake", "--build", CMAKE_OUTPUT]];
         let steps = steps.map(|step| step.iter().map(|&word| word.into()).collect());
-        let remedy = "hand in their sources with the project, and use those in CMakeLists.txt";
+        let remedy = "submit their sources with the project, and use those in CMakeLists.txt";
         Build {
             tools: vec![&CMAKE, &MAKE, &CC],
             downloads: Some(Downloads {

@@ -10,7 +10,7 @@ use crate::bot::files::paths::stem_and_extension;
 use crate::bot::frozen::{Bot, BotManifest, Language};
 use crate::bot::runner::BotRunner;
 use crate::bot::runner::program::program_at;
-use crate::error::{Error, Result};
+use crate::error::{Error, Rejection, Result};
 use crate::limits::Limits;
 use crate::sandbox::{Program, Start};
 use crate::text;
@@ -53,7 +53,9 @@ impl Toolchain for NativeToolchain {
         let entry = &recipe.entry;
         if let Some(system) = foreign_system(plain.sources.get(entry).unwrap_or_default()) {
             let cause = format!("{entry} is a {system} program, which cannot run here");
-            return Err(Error::input(cause).remedy("hand in its source"));
+            return Err(Error::input(cause)
+                .rejecting(Rejection::CannotStart)
+                .remedy("hand in its source"));
         }
         Ok(vec![plain])
     }

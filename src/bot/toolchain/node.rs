@@ -75,7 +75,7 @@ impl Toolchain for NodeToolchain {
         if bot.has_around_entry(&[PROJECT_FILE]) {
             checks.push(StartCheck::HasPackages {
                 complaints: &["Cannot find module '", "Cannot find package '"],
-                remedy: "run `npm install --omit=dev`, and hand in `node_modules` too",
+                remedy: "run `npm install --omit=dev`, and also submit `node_modules`",
             });
         }
         Ok(checks)

@@ -18,7 +18,7 @@ use crate::bot::files::paths::{file_name, folder_of, within};
 use crate::bot::frozen::{Bot, BotManifest, Language};
 use crate::bot::runner::BotRunner;
 use crate::bot::runtime::tools::{CARGO, CC, RUSTC};
-use crate::error::{Error, Result};
+use crate::error::{Error, Rejection, Result};
 use crate::limits::Limits;
 use crate::sandbox::{Program, Start};
 use crate::text;
@@ -279,7 +279,7 @@ impl<'a> CargoPackage<'a> {
                 .flat_map(|path| CargoPackage::read(&plan.sources, path))
                 .collect();
             let remedy =
-                "run `cargo vendor`, save what it prints as .cargo/config.toml, and hand in both";
+                "run `cargo vendor`, save what it prints as .cargo/config.toml, and submit both";
             build.downloads = Some(Downloads {
                 names: self.downloads(&local),
                 remedy,
@@ -300,6 +300,7 @@ fn unreadable_project(path: &str, problem: impl fmt::Display) -> Error {
         "{path} cannot be read: {}",
         text::clip(&problem.to_string(), 200)
     ))
+    .rejecting(Rejection::BuildFailed)
 }
 
 /// The paths of all files called `name`.

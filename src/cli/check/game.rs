@@ -69,7 +69,7 @@ fn render(found: &GameFindings, has_built_in_rules: bool) -> String {
         "every match ends, with a place and a score for each seat",
         "every state passes its schema",
         "random moves pass their schema and are legal",
-        "odd moves are played or refused, and a refused one changes nothing",
+        "unusual moves are played or rejected, and a rejected one changes nothing",
         "the same seed and moves give the same match",
     ];
     let lines: String = checked
@@ -82,7 +82,7 @@ fn render(found: &GameFindings, has_built_in_rules: bool) -> String {
     };
     let leaks = match found.disguised {
         0 if has_built_in_rules => String::new(),
-        0 => "-     leaks were not looked for: that takes rules which offer `disguise`\n".into(),
+        0 => "-     leaks were not tested: that needs rules that offer `disguise`\n".into(),
         tried => format!(
             "ok    no state or picture shows what its seat may not know, in {tried} positions\n"
         ),

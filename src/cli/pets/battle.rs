@@ -170,7 +170,8 @@ fn narrate(teams: &[Lineup; 2], variant: BattleVariant, rng: &Rng, json: bool) -
     output::say(format!("{}\n{verdict}", draw::battle(&story, ["A", "B"])))?;
     if story.used_chance {
         output::note(
-            "Chance played a part: --seed gives another battle, and --odds weighs them all.",
+            "Randomness affected this battle: --seed gives another one, and --odds gives the \
+                 probabilities.",
         );
     }
     Ok(())
@@ -198,7 +199,7 @@ fn table(teams: &[Lineup; 2], odds: &BattleOdds, max_branches: u64) -> String {
         OddsBasis::Samples(samples) => format!(
             "Sampled from {samples} battles, because there are more than {max_branches} branches \
              (--max-branches). \
-             Each figure is within {:.2} points, 19 times in 20.",
+             Each figure is within {:.2} points, with 95% confidence.",
             MARGIN_OF_ERROR / (samples as f64).sqrt()
         ),
     });

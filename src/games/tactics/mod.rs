@@ -75,7 +75,7 @@ impl Rulebook for Tactics {
     fn setup(&self, game: &str, options: &Options, base: &Path) -> Result<Setup> {
         let TacticsOptions { scenario: chosen } = read_options(options)?;
         if game != self.name() && !options.is_empty() {
-            let error = Error::input(format!("the game `{game}` is a scenario already"));
+            let error = Error::input(format!("the game `{game}` is already a scenario"));
             return Err(error
                 .remedy("remove `scenario`, or make the game `tactics`")
                 .at_key("scenario"));
@@ -148,7 +148,7 @@ impl Tactics {
 
         let error = Error::unknown("scenario", chosen, BUNDLED.map(|(name, _)| name));
         let remedy = format!(
-            "{} A scenario of your own is the path of a .toml file",
+            "{} A custom scenario is the path of a .toml file",
             sentence(error.advice())
         );
         Err(error.remedy(remedy).at_key("scenario"))

@@ -168,7 +168,11 @@ pub fn check_endings(rules: &VgdlRules, levels: &[VgdlLevel], reporter: &mut Fil
             ),
             _ => "add a rule that removes or creates the sprites that it counts".into(),
         };
-        reporter.warn(&termination.span, "this termination can never hold", remedy);
+        reporter.warn(
+            &termination.span,
+            "this termination condition can never be met",
+            remedy,
+        );
     }
 
     if !can_end {

@@ -79,7 +79,7 @@ pub fn teams(
                 teams.entry(team).or_default().insert(student);
                 continue;
             }
-            _ => "fits several students of the gradebook".into(),
+            _ => "matches several students in the gradebook".into(),
         };
         let why = format!("line {} of the roster {why}", row.line);
         report.unmatched.push(Unmatched {

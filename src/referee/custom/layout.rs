@@ -125,7 +125,7 @@ impl GameFolder {
 
     fn refusal(&self, what: &str, path: &Path) -> Error {
         let cause = format!(
-            "{what}, {}, lies in the game's folder, {}, which simulators and packs give to every \
+            "{what}, {}, is inside the game's folder, {}, which simulators and packs give to every \
              bot and student",
             path.display(),
             self.shown.display()

@@ -197,8 +197,7 @@ fn answered_twice(printed: &[u8]) -> Error {
     let last_line = printed.trim().lines().next_back().unwrap_or_default();
     let last_line = text::clip(last_line, QUOTE_LENGTH);
     Error::input(format!(
-        "the game's rules program answered twice: the line `{last_line}` is one more than it was \
-         asked for"
+        "the game's rules program answered twice: the line `{last_line}` was not asked for"
     ))
     .remedy(
         "this is no bot's fault; have it print one line for each request, and everything else to \

@@ -22,6 +22,7 @@ const FILE: &str = "game.json";
 #[derive(Serialize, Deserialize)]
 enum OfferedGame {
     BuiltIn(Setup),
+    #[serde(rename = "Own")]
     Custom(SimulatorRules),
 }
 

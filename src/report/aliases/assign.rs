@@ -228,7 +228,7 @@ impl AliasAssigner<'_> {
         }
         match self.used_by.get(&key) {
             Some(&user) if user == team => None,
-            Some(_) => Some("is too like the name of another bot".into()),
+            Some(_) => Some("is too similar to the name of another bot".into()),
             None if shared.contains(&key) => Some("is wanted by several teams at once".into()),
             None => None,
         }

@@ -354,7 +354,7 @@ pub fn meaning(kind: FaultKind) -> &'static str {
         FaultKind::Timeout => "it ran out of time",
         FaultKind::Memory => "it needed too much memory",
         FaultKind::OutputLimit => "it printed or wrote too much",
-        FaultKind::Crash => "it was ended by a signal",
+        FaultKind::Crash => "it was killed by a signal",
         FaultKind::ExitCode => "it exited with a code other than 0",
         FaultKind::NoOutput => "it printed nothing",
         FaultKind::BadJson => "what it printed is not JSON",

@@ -6,8 +6,8 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::games::ask_rules;
 use crate::tournament::MatchId;
 
-const SUPERSEDED: &str = "This match no longer counts: a ruling had it played or drawn again, \
-                          or ended its series before it.";
+const SUPERSEDED: &str = "This match no longer counts: a ruling ordered a replay or a new draw, \
+    or ended its series earlier.";
 
 pub struct ReplayFile {
     pub bytes: Vec<u8>,

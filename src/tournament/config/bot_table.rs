@@ -158,7 +158,7 @@ fn require_named_files(words: &[String], base: &Path) -> Result<()> {
             return Err(
                 Error::input(format!("there is no file at `{}`", path.display()))
                     .at_key("command")
-                    .remedy("paths start from the tournament file's folder"),
+                    .remedy("paths are relative to the tournament file's folder"),
             );
         }
     }

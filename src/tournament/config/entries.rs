@@ -147,7 +147,7 @@ fn remove_uploads(found: &mut Vec<KeyedEntry>, students: &Students, notes: &mut 
     let names = text::list(removed, 10);
     if !names.is_empty() {
         notes.push(Error::input(format!(
-            "passed over in `bots`, as entered from the download already: {names}"
+            "skipped in `bots`, because they are already entered from the download: {names}"
         )));
     }
 }
@@ -257,7 +257,7 @@ fn skip_documents(
             .iter()
             .map(|path| path.strip_prefix(top).unwrap_or(path).to_string_lossy());
         notes.push(Error::input(format!(
-            "passed over, as documents and not bots: {}",
+            "skipped, because they are documents and not bots: {}",
             text::list(names, 20)
         )));
     }

@@ -86,7 +86,10 @@ fn add_opponents(
     for opponent in found {
         let name = enter(opponent, entries)?;
         if names.contains(&name) {
-            return Err(Error::input(format!("{name} is an opponent twice")).remedy("list it once"));
+            return Err(
+                Error::input(format!("{name} is listed twice as an opponent"))
+                    .remedy("list it once"),
+            );
         }
         names.push(name);
     }

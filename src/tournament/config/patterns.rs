@@ -58,7 +58,7 @@ pub fn expand(pattern: &str, folder: &Path, kit: &Kit) -> Result<Vec<PathBuf>> {
     }
     if paths.is_empty() {
         let remedy = format!(
-            "put them there; the pattern starts from {}",
+            "put them there; the pattern is relative to {}",
             folder.display()
         );
         return Err(Error::input(format!("no submission matches `{pattern}`")).remedy(remedy));

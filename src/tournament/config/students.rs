@@ -39,8 +39,8 @@ impl Students {
                 base.join(word).display()
             ))
             .remedy(
-                "name the ZIP that Moodle or Canvas gave you, or its folder, from the \
-                 tournament file's folder",
+                "name the ZIP that Moodle or Canvas gave you, or its folder, relative to the \
+                     tournament file's folder",
             )
         })?;
         let export = Export::open(&path, quota)?;
@@ -216,11 +216,11 @@ pub fn suggest_export(paths: &[PathBuf], base: &Path) -> Option<Error> {
         from_here.to_string_lossy()
     };
     let cause = format!(
-        "`{}` is named as in a Moodle or Canvas download",
+        "`{}` is named like a file in a Moodle or Canvas download",
         labelled.file_name()?.display()
     );
     Some(Error::input(cause).remedy(format!(
-        "write export = {} in place of the pattern, for one bot for each student, with their \
+        "write export = {} instead of the pattern, to get one bot per student, with their \
          name and all their files",
         toml::Value::from(word.as_ref())
     )))

@@ -153,7 +153,7 @@ impl Run {
                 "another Botbout has just begun a run in {}",
                 folder.display()
             ))
-            .remedy("give the same command again to resume it"));
+            .remedy("run the same command again to resume it"));
         }
 
         let run = Self {
@@ -162,7 +162,7 @@ impl Run {
         };
         let top = Folder::open(folder).doing("open", folder)?;
         if let Some(earlier) = interrupted_plan(folder) {
-            clean_up(&top, &earlier).doing("clear up after an interrupted start in", folder)?;
+            clean_up(&top, &earlier).doing("clean up after an interrupted start in", folder)?;
         }
         require_vacant(folder)?;
         let draft = top

@@ -276,7 +276,7 @@ impl Cluster {
                     self.remember(&array.cluster)?;
                     let matches = text::count(missing.len(), "match");
                     let again = if is_resubmission {
-                        " that a task left undone"
+                        " that a task left unplayed"
                     } else {
                         ""
                     };
@@ -289,7 +289,7 @@ impl Cluster {
                 Err(error) if client::is_unanswered(error) => {
                     interrupt::check()?;
                     listen(RunEvent::Note(format!(
-                        "{}; watching the queue, in case it took the job",
+                        "{}; watching the queue, in case the job was accepted",
                         error.cause()
                     )));
                 }
@@ -320,8 +320,21 @@ impl Cluster {
     /// The end of a task's log, if Botbout or Slurm has written there that it failed.
     fn failure(&self, batch: &SubmittedBatch, task: u32) -> Option<String> {
         let log = fs::read(self.logs.join(format!("{}_{task}.log", batch.array.id))).ok()?;
-        Some(text::tail(&log, 600)).filter(|end| end.contains("error"))
+        let has_failed = String::from_utf8_lossy(&log).lines().any(reports_failure);
+        has_failed.then(|| text::tail(&log, 600))
     }
+}
+
+/// Whether a line of a task's log says that Botbout stopped with an error, or that Slurm killed the
+/// task. Slurm also logs errors that the task survives.
+fn reports_failure(line: &str) -> bool {
+    const KILLED_BY_SLURM: [&str; 4] = [
+        "error: *** JOB ",
+        "error: *** STEP ",
+        "error: Detected ",
+        "error: Exceeded job memory limit",
+    ];
+    line.starts_with("error: ") || KILLED_BY_SLURM.iter().any(|sign| line.contains(sign))
 }
 
 impl Workers for Cluster {
@@ -397,4 +410,27 @@ pub fn catch_up(run: &Run, facts: &mut Facts, expected: usize, delay: Duration) 
         facts.refresh(run)?;
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_fatal_error_in_a_log_is_a_failure() {
+        for fatal in [
+            "error: cannot read run.json: permission denied",
+            "slurmstepd: error: *** JOB 7 ON node CANCELLED DUE TO TIME LIMIT ***",
+            "slurmstepd-node: error: Detected 1 oom_kill event in StepId=7.batch.",
+        ] {
+            assert!(reports_failure(fatal), "{fatal}");
+        }
+        for harmless in [
+            "Loading module libgpg-error/1.47",
+            "warning: trial-and-error is not playing",
+            "slurmstepd: error: Unable to create TMPDIR [/scratch]: Permission denied",
+        ] {
+            assert!(!reports_failure(harmless), "{harmless}");
+        }
+    }
 }

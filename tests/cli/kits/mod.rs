@@ -233,7 +233,7 @@ fn a_python_move_may_hold_numpy_numbers_and_arrays() {
                 .unwrap(),
         );
         let source = format!(
-            "from {module}_api import *\nassert 'numpy' not in sys.modules\nimport numpy as np\nrun_bot({strategy})"
+            "import sys\nfrom {module}_api import *\nassert 'numpy' not in sys.modules\nimport numpy as np\nrun_bot({strategy})"
         );
         assert_eq!(
             Ran::of(

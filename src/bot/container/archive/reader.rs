@@ -42,9 +42,9 @@ pub fn plain_path(name: &str) -> Result<String> {
     within("", &name.replace('\\', "/")).ok_or_else(|| {
         let name = text::clip(name, 80);
         Error::input(format!(
-            "the archive holds `{name}`, which leaves its folder or is too long a name"
+            "the archive holds `{name}`, whose path leaves its folder or is too long"
         ))
-        .remedy("pack the bot's own folder again")
+        .remedy("make the archive again from the bot's folder")
     })
 }
 
@@ -55,7 +55,7 @@ pub fn content(reader: impl Read, size: u64) -> io::Result<Vec<u8>> {
         return Ok(bytes);
     }
     Err(io::Error::other(
-        "a file in it is not the size that it claims",
+        "one of its files does not have its declared size",
     ))
 }
 
@@ -70,7 +70,7 @@ pub fn unreadable(error: impl std::fmt::Display) -> Error {
 pub fn too_large(quota: Quota) -> Error {
     over_limit(
         &format!(
-            "{}, or of {} with all that is left out",
+            "{}, or of {} including the ignored files",
             quota.size,
             quota.max_inflated()
         ),

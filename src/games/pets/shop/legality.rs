@@ -230,11 +230,11 @@ impl ShopRefusal {
                 format!("slot {slot} cannot merge into itself: give two different slots")
             }
             Self::Frozen(section, item) => format!(
-                "{}[{item}] is frozen already: look at is_frozen first",
+                "{}[{item}] is already frozen: check is_frozen first",
                 list(section)
             ),
             Self::NotFrozen(section, item) => format!(
-                "{}[{item}] is not frozen: look at is_frozen first",
+                "{}[{item}] is not frozen: check is_frozen first",
                 list(section)
             ),
             Self::TooExpensive(price) => format!(

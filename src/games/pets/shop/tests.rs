@@ -320,7 +320,7 @@ fn an_illegal_move_changes_nothing_and_says_what_to_do() {
         (&before, "upgrade 1 1", "level 3 Fish"),
         (&before, "merge 0 0", "two different slots"),
         (&before, "sell 4", "slot 4 is empty"),
-        (&before, "freeze 0", "frozen already"),
+        (&before, "freeze 0", "already frozen"),
         (&before, "unfreeze food 0", "shop_foods[0] is not frozen"),
         (&poor, "buy 0 2", "costs 3 coins and you have 2"),
     ] {

@@ -107,7 +107,7 @@ pub fn timer(params: &mut Params, rules: &VgdlRules) -> Timer {
     if repeating && delay <= 0 {
         params.reporter.error(
             &params.owner(),
-            "this timer would repeat for ever within one tick",
+            "this timer would repeat forever within one tick",
             "add `timer=1`, or more",
         );
     }

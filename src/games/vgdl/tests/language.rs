@@ -184,7 +184,7 @@ fn mistakes_that_gvgai_drops_or_hangs_on_are_errors() {
         (
             "avatar > collectResource",
             "TIME > killSprite repeating=True",
-            ["8:17", "for ever"],
+            ["8:17", "forever"],
         ),
         (
             "collectResource",
@@ -262,7 +262,7 @@ fn a_game_that_cannot_end_is_reported() {
         &format!("{GAME}    Timeout limit=5000"),
         "Ac",
         Severity::Warning,
-        ["11:5", "can never hold"],
+        ["11:5", "can never be met"],
     );
 }
 

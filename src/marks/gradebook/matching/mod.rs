@@ -174,7 +174,7 @@ impl<'a> StudentMatcher<'a> {
 
         let own = Vec::from_iter(evidence.bots.iter().map(|&bot| &self.bots[bot]));
         let Some(first) = own.first() else {
-            let why = evidence.absence.as_deref().unwrap_or("no bot is theirs");
+            let why = evidence.absence.as_deref().unwrap_or("they have no bot");
             return Err(why.into());
         };
         if own.iter().any(|bot| bot.mark != first.mark) {
