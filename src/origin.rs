@@ -71,9 +71,11 @@ impl RecordOrigin {
             Self::Bundle(bundle) => Some(bundle.game()),
             Self::Standalone => None,
         };
-        LoadedGame::reopen(venue, &record.head.setup, own_game, frozen, &|| {
+        let loaded = LoadedGame::reopen(venue, &record.head.setup, own_game, frozen, &|| {
             venue.guarded_runner(&self.runtimes())
-        })
+        })?;
+        loaded.compare_packages(&record.head.packages, venue);
+        Ok(loaded)
     }
 
     /// Loads the game for bots to play or for a bundle, and notes which files must stay private.

@@ -9,12 +9,13 @@ use crate::chance::Seed;
 use crate::error::{Error, Result};
 use crate::games::{Options, Registry};
 use crate::limits::Limits;
-use crate::referee::{Venue, custom};
+use crate::referee::{LoadedGame, Venue, custom};
 use crate::tournament::config::Config;
 
 /// A tournament file without bots. Its presence marks a folder as a pack.
 pub const FILE: &str = "pack.toml";
 pub const HEADING: &str = "# `botbout pack` wrote this. It holds the contest's game and limits.\n";
+pub const REQUIREMENTS: &str = "requirements.txt";
 const GAME: &str = "game";
 const SUPPORT: &str = "support";
 
@@ -130,7 +131,20 @@ pub fn contents(config: &Config, registry: &Registry, levels: NamedLevels) -> Re
         ))
     })?;
     files.insert(FILE.into(), format!("{HEADING}{written}").into());
+    if !loaded.requirements.is_empty() {
+        files.insert(REQUIREMENTS.into(), pinned_requirements(loaded).into());
+    }
     Ok(PackContents { files, left_out })
+}
+
+/// The game's Python packages, at the organiser's versions.
+fn pinned_requirements(loaded: &LoadedGame) -> String {
+    let mut lines = String::new();
+    for requirement in &loaded.requirements {
+        lines += &requirement.pinned_to(&loaded.packages[requirement.name()]);
+        lines.push('\n');
+    }
+    lines
 }
 
 /// Checks that a match can start from the pack in `folder`, without the game's private files.

@@ -70,6 +70,9 @@ pub struct BotManifest {
     /// Overrides how often the limits say that the bot is started.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub launch: Option<LaunchPer>,
+    /// Whether the game's driver is started instead, and imports the entry point.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_driver: bool,
 }
 
 impl BotManifest {
@@ -84,6 +87,15 @@ impl BotManifest {
             build: Vec::new(),
             stock_kit: false,
             launch: None,
+            has_driver: false,
+        }
+    }
+
+    /// The entry point, or for a driver the package whose `__init__.py` that is.
+    pub(in crate::bot) fn module(&self) -> &str {
+        match self.entry.strip_suffix("/__init__.py") {
+            Some(package) if self.has_driver => package,
+            _ => &self.entry,
         }
     }
 }

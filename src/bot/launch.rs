@@ -243,7 +243,7 @@ impl Bot {
         }
         // Most bots look for data files beside the entry point, and some from the top of their
         // folder.
-        let entry_folder = Path::new(&self.manifest.entry)
+        let entry_folder = Path::new(self.manifest.module())
             .parent()
             .filter(|folder| top.join(folder).is_dir());
         program.start_in = entry_folder.unwrap_or(Path::new("")).into();

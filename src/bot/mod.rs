@@ -8,21 +8,25 @@
 //! 4. `toolchain` describes each language, and `launch` uses that to start a frozen bot.
 //! 5. `submission` is a bot as a user names it. `export` splits up a course site's download.
 //! 6. `intake` finds a submission's entry point, builds it and freezes the result.
+//! 7. `packages` checks a game's Python packages, and `driver` starts a bot through a game's driver.
 
 mod build;
 mod cache;
 mod container;
+mod driver;
 mod export;
 mod files;
 mod frozen;
 mod intake;
 mod launch;
 mod memo;
+mod packages;
 mod runner;
 mod runtime;
 mod submission;
 mod toolchain;
 
+pub use driver::Driver;
 pub use export::Export;
 pub use export::owner::{
     CanvasOwner, CourseSite, MoodleOwner, Owner, OwnerId, ParticipantId, Student, StudentId,
@@ -36,6 +40,7 @@ pub use files::quota::Quota;
 pub use frozen::{Bot, Language};
 pub use intake::Intake;
 pub use intake::choice::FirstTurn;
+pub use packages::{PackageVersions, Requirement};
 pub use runner::BotRunner;
 pub use runtime::installed::InstalledRuntimes as Installed;
 pub use runtime::replacements::Replacements;
@@ -43,6 +48,7 @@ pub use runtime::settings::Runtimes;
 pub use submission::argument::BotArgument as Typed;
 pub use submission::kit::Kit;
 pub use submission::own_work::{OwnWork, source_extension};
+pub use submission::patterns::SubmissionPatterns;
 pub use submission::revision::Revision;
 pub use submission::source::{BotSource as Source, Entry, STARTER_PREFIX, spelt_path};
 pub use submission::words::Words;

@@ -101,8 +101,8 @@ impl Conditions {
         let runner = || venue.runner(&runtimes);
         let loaded = LoadedGame::open(venue, game, &self.options()?, Path::new(""), &runner)?;
         Ok(GameSettings {
+            limits: loaded.limits_with(toml::Table::new())?,
             loaded,
-            limits: Limits::default(),
             runtimes,
             seats: None,
             source: custom::folder(game.as_ref()),

@@ -2,7 +2,7 @@
 
 use crate::bot::Files;
 use crate::error::{Error, Result};
-use crate::referee::custom::supplied;
+use crate::referee::custom::{MANIFEST, supplied};
 
 pub struct Example {
     pub name: &'static str,
@@ -24,7 +24,7 @@ macro_rules! example {
     };
 }
 
-const EXAMPLES: [Example; 3] = [
+const EXAMPLES: [Example; 4] = [
     example!(
         "connect-four",
         "tactician",
@@ -61,6 +61,18 @@ const EXAMPLES: [Example; 3] = [
         "starters/random/bot.py",
         "starters/tactician.py"
     ),
+    example!(
+        "pelita",
+        "smart",
+        None,
+        "kit/team.py",
+        "game.toml",
+        "rules.py",
+        "driver.py",
+        "drawing.py",
+        "starters/random.py",
+        "starters/smart.py"
+    ),
 ];
 
 impl Example {
@@ -76,6 +88,17 @@ impl Example {
                 EXAMPLES.iter().map(|example| example.name),
             )
         })
+    }
+
+    /// Whether its manifest sets limits.
+    pub fn has_limits(&self) -> bool {
+        let has_table = |text: &str| {
+            text.parse::<toml::Table>()
+                .is_ok_and(|keys| keys.contains_key("limits"))
+        };
+        self.files
+            .iter()
+            .any(|&(path, text)| path == MANIFEST && has_table(text))
     }
 
     /// The example's files, with copies of the support files that Botbout supplies, for the author

@@ -6,7 +6,7 @@ use super::destination;
 use super::examples::Example;
 use super::options::Launching;
 use super::output::{self, Exit};
-use crate::bot::{Files, Runtimes};
+use crate::bot::{Files, Kit, Runtimes};
 use crate::error::Result;
 use crate::games::{Options, Registry};
 use crate::referee::LoadedGame;
@@ -28,7 +28,7 @@ pub struct InitArgs {
     /// The folder to write to
     #[arg(long, default_value = ".", value_name = "DIR")]
     dir: PathBuf,
-    /// Also write an example custom game in Python: connect-four (the default), tron or chess
+    /// Also write an example custom game in Python: connect-four (the default), tron, chess or pelita
     #[arg(long)]
     own_game: bool,
     #[command(flatten)]
@@ -40,8 +40,10 @@ struct TemplateValues {
     game: String,
     starters: Vec<String>,
     is_solo: bool,
-    /// A submission's file name and content.
-    example: Option<(String, Vec<u8>)>,
+    /// Whether the game has its own defaults for the limits.
+    has_limits: bool,
+    /// The files of an example submission, by their paths in `submissions/`.
+    example: Files,
 }
 
 pub fn run(args: InitArgs, registry: Registry) -> Result<Exit> {
@@ -59,7 +61,8 @@ pub fn run(args: InitArgs, registry: Registry) -> Result<Exit> {
                 game,
                 starters,
                 is_solo: false,
-                example: Some(("example.py".into(), example.files[0].1.into())),
+                has_limits: example.has_limits(),
+                example: Files::from_iter([("example.py".into(), example.files[0].1.into())]),
             }
         }
         None => args.values(registry)?,
@@ -69,7 +72,7 @@ pub fn run(args: InitArgs, registry: Registry) -> Result<Exit> {
     let existing = args.dir.join("submissions").read_dir();
     let has_submissions = existing.is_ok_and(|mut entries| entries.next().is_some());
     if !has_submissions {
-        files.add_under("submissions", values.example.into_iter().collect());
+        files.add_under("submissions", values.example);
     }
     destination::write_new_files(&args.dir, &files)?;
 
@@ -98,10 +101,6 @@ impl InitArgs {
             venue.runner(&Runtimes::default())
         })?;
         loaded.require_outside(&self.dir.join(FILE), EventPart::TournamentFile)?;
-        let example = loaded.kit.starting_bot(None).ok().map(|bot| {
-            let name = Path::new("example").with_extension(bot.extension());
-            (name.display().to_string(), bot.bytes.clone())
-        });
         // Paths in the tournament file are relative to its own folder.
         let game = match Path::new(&game).canonicalize() {
             Ok(path) if self.dir != Path::new(".") => path.display().to_string(),
@@ -110,15 +109,35 @@ impl InitArgs {
         Ok(TemplateValues {
             game,
             starters: loaded.kit.starter_words().collect(),
+            has_limits: !loaded.default_limits.is_empty(),
             is_solo: *loaded.game.seats().end() == 1,
-            example,
+            example: example_submission(&loaded.kit),
         })
     }
 }
 
+/// The kit's bot as one file, or as a folder if a driver may need its name.
+fn example_submission(kit: &Kit) -> Files {
+    let mut files = Files::default();
+    let Ok(bot) = kit.starting_bot(None) else {
+        return files;
+    };
+    if kit.submission.is_some() {
+        files.add_under("example", kit.files_around(bot));
+    } else {
+        let name = Path::new("example").with_extension(bot.extension());
+        files.insert(name.display().to_string(), bot.bytes.clone());
+    }
+    files
+}
+
 fn tournament_file(values: &TemplateValues, example: Option<&Example>) -> String {
     let quoted = |text: &str| toml::Value::from(text).to_string();
-    let pattern = values.example.is_some().then(|| "submissions/*".to_owned());
+    let pattern = values
+        .example
+        .paths()
+        .next()
+        .map(|_| "submissions/*".to_owned());
     let bots: Vec<String> = pattern
         .iter()
         .chain(&values.starters)
@@ -132,7 +151,12 @@ fn tournament_file(values: &TemplateValues, example: Option<&Example>) -> String
     let head = include_str!("templates/tournament.toml")
         .replace("[\"BOTS\"]", &format!("[{}]", bots.join(", ")))
         .replace("\"GAME\"", &quoted(&values.game));
-    let default_rest = format!("{}\n{stages}", include_str!("templates/limits.toml"));
+    let limits = if values.has_limits {
+        include_str!("templates/game-limits.toml")
+    } else {
+        include_str!("templates/limits.toml")
+    };
+    let default_rest = format!("{limits}\n{stages}");
     let rest = example.and_then(|example| example.tournament);
     format!("{head}\n{}", rest.unwrap_or(&default_rest))
 }

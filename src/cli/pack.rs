@@ -173,13 +173,20 @@ fn guide(config: &Config, languages: &[String], has_wheels: bool) -> String {
         .last()
         .unwrap_or_else(|| bot.clone());
     let or_none = |list: String| if list.is_empty() { "none".into() } else { list };
-    let install = if has_wheels {
+    let mut install: String = if has_wheels {
         "Install Botbout from this folder, in a virtual environment if pip asks for one:\n\n\
                  ```text\npip install --no-index --find-links wheels botbout\n```"
             .into()
     } else {
         format!("You need Botbout {} or later.", crate::VERSION)
     };
+    if !loaded.requirements.is_empty() {
+        install += &format!(
+            "\n\nThe game needs some Python packages. Install them in a virtual environment:\n\n\
+             ```text\npip install -r {}\n```",
+            pack::REQUIREMENTS
+        );
+    }
     let parts = [
         ("{game}", loaded.setup.game.clone()),
         (

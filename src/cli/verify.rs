@@ -53,6 +53,15 @@ struct Verification {
     problems: Vec<Problem>,
 }
 
+#[derive(Serialize)]
+struct VerificationReport<'a> {
+    #[serde(flatten)]
+    verification: &'a Verification,
+    /// The runtimes and packages that are not the recorded ones.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    differences: Vec<String>,
+}
+
 pub fn run(args: VerifyArgs, registry: Registry) -> Result<Exit> {
     let venue = args.launching.venue_without_bots(registry)?;
     let verification = if args.path.is_dir() {
@@ -61,7 +70,10 @@ pub fn run(args: VerifyArgs, registry: Registry) -> Result<Exit> {
         args.verify_record(&venue)?
     };
     if args.json {
-        output::json(&verification)?;
+        output::json(&VerificationReport {
+            verification: &verification,
+            differences: venue.replacements.differences(),
+        })?;
     } else if verification.ok {
         output::say(args.describe_success(&verification))?;
     } else {

@@ -50,6 +50,9 @@ pub struct Head {
     pub setup: Setup,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub own_game: Option<CustomGameRef>,
+    /// The versions of the Python packages that the game requires.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub packages: BTreeMap<String, String>,
     pub seed: Seed,
     pub players: Vec<Player>,
     pub result: Outcome,

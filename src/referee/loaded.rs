@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use super::Venue;
 use super::custom::{self, EventPart, GameFolder};
-use crate::bot::{Bot, BotRunner, Files, Kit};
+use crate::bot::{Bot, BotRunner, Driver, Files, Kit, PackageVersions, Requirement};
 use crate::error::{Error, Result};
 use crate::games::{Game, Options, Setup};
-use crate::limits::LaunchPer;
+use crate::limits::{LaunchPer, Limits};
 use crate::record::CustomGameRef;
 
 pub struct LoadedGame {
@@ -23,6 +23,13 @@ pub struct LoadedGame {
     pub misplaced: Vec<String>,
     /// How often bots are launched, unless the limits say otherwise.
     pub launch: Option<LaunchPer>,
+    /// The keys under `[limits]` for which the game has its own defaults.
+    pub default_limits: toml::Table,
+    pub driver: Option<Arc<Driver>>,
+    /// The Python packages that the game requires.
+    pub requirements: Vec<Requirement>,
+    /// Their versions on this machine.
+    pub packages: PackageVersions,
 }
 
 /// Provides the runner for a rules program. It is called only for a custom game, so that built-in
@@ -30,6 +37,23 @@ pub struct LoadedGame {
 pub type RunnerSource<'a> = &'a dyn Fn() -> Result<Arc<BotRunner>>;
 
 impl LoadedGame {
+    /// A game with none of a custom game's features.
+    pub fn new(setup: Setup, game: Box<dyn Game>, kit: Kit) -> Self {
+        Self {
+            setup,
+            game,
+            kit,
+            rules_program: None,
+            folder: None,
+            misplaced: Vec::new(),
+            launch: None,
+            default_limits: toml::Table::new(),
+            driver: None,
+            requirements: Vec::new(),
+            packages: PackageVersions::new(),
+        }
+    }
+
     /// The game that a user named, with paths relative to `base`.
     pub fn open(
         venue: &Venue,
@@ -67,16 +91,7 @@ impl LoadedGame {
     pub fn built_in(venue: &Venue, setup: Setup) -> Result<Self> {
         let rulebook = venue.registry.rulebook(&setup.game)?;
         let game = rulebook.load(&setup)?;
-        let kit = Kit::of(rulebook);
-        Ok(Self {
-            game,
-            kit,
-            setup,
-            rules_program: None,
-            folder: None,
-            misplaced: Vec::new(),
-            launch: None,
-        })
+        Ok(Self::new(setup, game, Kit::of(rulebook)))
     }
 
     /// The game of a run or a record. A custom game is taken from `frozen`, or else from the path
@@ -122,6 +137,30 @@ impl LoadedGame {
         }
         runner.executable_of(&program, "the game's rules")?;
         custom::open(program, &setup.rules, runner)
+    }
+
+    /// The game's limits, overridden by the keys that a tournament file has `written`.
+    pub fn limits_with(&self, written: toml::Table) -> Result<Limits> {
+        let mut keys = self.default_limits.clone();
+        keys.extend(written);
+        let limits: Limits = keys
+            .try_into()
+            .map_err(|error: toml::de::Error| Error::from_serde(error.message()))?;
+        limits.validate()?;
+        Ok(limits.or_launch(self.launch))
+    }
+
+    /// Tells the user of each package whose version differs from the `recorded` one.
+    pub fn compare_packages(&self, recorded: &PackageVersions, venue: &Venue) {
+        for (name, version) in &self.packages {
+            if let Some(recorded) = recorded.get(name).filter(|&recorded| recorded != version) {
+                venue
+                    .replacements
+                    .note_difference(crate::text::printable(&format!(
+                        "this machine has {name} {version}, but the recorded version is {recorded}"
+                    )));
+            }
+        }
     }
 
     /// The fewest seats that include an opponent, or one seat in a single-player game.

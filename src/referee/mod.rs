@@ -1,6 +1,7 @@
 //! One match: state, launch, parse, schema, legality, fallback, record.
 
 mod contestant;
+mod cores;
 mod crash;
 pub mod custom;
 mod ending;

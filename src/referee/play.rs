@@ -252,6 +252,7 @@ impl<'a> MatchAttempt<'a> {
             id: to_play.id.clone(),
             setup: to_play.loaded.setup.clone(),
             own_game: to_play.loaded.custom_game_ref(),
+            packages: to_play.loaded.packages.clone(),
             seed: to_play.seed,
             players: self.players,
             result,

@@ -1,31 +1,36 @@
 //! Bots' sandboxes, reused between matches because setting one up costs as much as many turns.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
 use nix::sys::resource::{Resource, getrlimit};
 
+use super::cores::Cores;
 use super::simulator::SimulatorOffer;
 use super::{Answer, Contestant, LoadedGame, MatchToPlay, Question, judge};
-use crate::bot::{Bot, BotRunner};
+use crate::bot::{Bot, BotRunner, Driver};
 use crate::chance::Seed;
 use crate::error::{Error, Result};
 use crate::games::{Game, Protocol, Seat};
 use crate::limits::{LaunchPer, Limits};
 use crate::message::Message;
 use crate::record::{Discrepancy, MatchInPlay, Player, Turn};
-use crate::sandbox::{Ending, Exchange, Launch, Sandbox, TurnRequest};
+use crate::sandbox::{Ending, Exchange, Launch, Sandbox, TurnRequest, machine};
 
 /// An idle Python sandbox holds about 10 MiB and one descriptor.
 const MAX_IDLE: u64 = 96;
 /// Each also holds a copy of its bot's files, which in a jail is in memory.
 const MAX_IDLE_BYTES: u64 = 1 << 30;
 
+/// Shared by all pools. Bots under a driver were written for a framework with a wall clock.
+static CORES_FOR_DRIVEN_BOTS: LazyLock<Cores> = LazyLock::new(|| Cores::new(machine::cores()));
+
 pub struct SandboxPool {
     pub runner: Arc<BotRunner>,
     pub limits: Limits,
     protocol: Protocol,
     simulator: Option<SimulatorOffer>,
+    driver: Option<Arc<Driver>>,
     /// The least recently used comes first.
     idle: Mutex<VecDeque<IdleSandbox>>,
     max_idle: usize,
@@ -58,6 +63,7 @@ impl SandboxPool {
             limits,
             protocol: loaded.game.protocol(),
             simulator,
+            driver: loaded.driver.clone(),
             idle: Mutex::default(),
             max_idle,
         })
@@ -112,6 +118,10 @@ impl SandboxPool {
         self.idle().retain(|idle| idle.bot_hash != bot.hash);
     }
 
+    fn driver_of(&self, bot: &Bot) -> Option<&Driver> {
+        self.driver.as_deref().filter(|_| bot.manifest.has_driver)
+    }
+
     fn take_idle(&self, bot: &Bot) -> Option<Sandbox> {
         let mut idle = self.idle();
         let index = idle.iter().rposition(|idle| idle.bot_hash == bot.hash)?;
@@ -129,6 +139,9 @@ impl SandboxPool {
         } else {
             self.runner.program(bot, &limits)?
         };
+        if let Some(driver) = self.driver_of(bot) {
+            driver.apply(&mut program, bot);
+        }
         if let Some(simulator) = &self.simulator {
             simulator.grant(&mut program);
         }
@@ -163,6 +176,11 @@ impl SeatedBot<'_> {
     }
 
     pub fn launch(&mut self, question: &Question<'_>) -> Result<Launch> {
+        let _core = self
+            .pool
+            .driver
+            .is_some()
+            .then(|| CORES_FOR_DRIVEN_BOTS.reserve());
         let end_of_move = |lines: &[u8]| judge::end_of_move(lines, question.phase);
         let mut launch =
             self.sandbox()
@@ -180,9 +198,21 @@ impl SeatedBot<'_> {
             .remedy("install its runtime, and check that TMPDIR allows programs to run"));
         }
         if !launch.stderr.is_empty() {
-            launch.stderr = self.bot.without_its_folder(&launch.stderr).into_bytes();
+            launch.stderr = self.with_short_paths(&launch.stderr);
+        }
+        if self.bot.manifest.has_driver {
+            // Reading the input is the driver's job, so advice about it would mislead the student.
+            launch.left_input_unread = false;
         }
         Ok(launch)
+    }
+
+    fn with_short_paths(&self, stderr: &[u8]) -> Vec<u8> {
+        let stderr = self.bot.without_its_folder(stderr);
+        match self.pool.driver_of(self.bot) {
+            Some(driver) => driver.without_its_folder(&stderr).into_bytes(),
+            None => stderr.into_bytes(),
+        }
     }
 
     /// Replays `turns`, and gives the bot those of `seat` if it keeps state between turns.
@@ -235,7 +265,7 @@ impl Contestant for SeatedBot<'_> {
                 .stderr
                 .extend(self.sandbox().exchange(&empty_turn, &[])?.stderr);
         }
-        Ok(self.bot.without_its_folder(&launch.stderr).into_bytes())
+        Ok(self.with_short_paths(&launch.stderr))
     }
 }
 

@@ -119,6 +119,7 @@ impl Config {
             shared_seeds: self.shared_seeds(seed),
             sandbox: runner.launcher.level(),
             found_runtimes: used_runtimes.only(|key| !self.runtimes.has(key)),
+            packages: self.loaded.packages.clone(),
             bots: frozen,
             only_opponents: opponents.added,
             not_playing,

@@ -8,7 +8,7 @@ use super::digest::{self, Digested, KeyOrder, Stored};
 use super::mask::MaskedPlanData;
 use super::summary::{MatchSummary, SeatSummary};
 use super::{BotId, MAX_BOTS, MAX_MATCHES, MatchId, Stage, pairing, stage};
-use crate::bot::{Owner, Runtimes};
+use crate::bot::{Owner, PackageVersions, Runtimes};
 use crate::chance::Seed;
 use crate::error::{Error, Rejection, Result};
 use crate::games::Setup;
@@ -40,6 +40,9 @@ pub struct Plan {
     /// The runtimes that its bots and rules use, apart from those set in `[runtimes]`.
     #[serde(default, skip_serializing_if = "Runtimes::is_empty")]
     pub found_runtimes: Runtimes,
+    /// The versions of the Python packages that the game requires.
+    #[serde(default, skip_serializing_if = "PackageVersions::is_empty")]
+    pub packages: PackageVersions,
     /// The bots sorted by name, followed by any late entries. `run.json` does not store late
     /// entries.
     pub bots: Vec<FrozenEntry>,

@@ -14,6 +14,7 @@ mod copies;
 mod course;
 mod damaged;
 mod docs;
+mod drivers;
 mod dry_run;
 mod export;
 mod faults;
@@ -24,6 +25,7 @@ mod gradebooks;
 mod handouts;
 #[cfg(target_os = "linux")]
 mod host;
+mod hosted_engine;
 mod identity;
 mod index;
 mod intake;

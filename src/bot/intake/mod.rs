@@ -2,6 +2,7 @@
 
 pub mod choice;
 mod directions;
+mod for_driver;
 mod pool;
 mod rules;
 mod shortlist;
@@ -11,9 +12,10 @@ use std::path::{Path, PathBuf};
 
 use self::choice::{BotChooser, FirstTurn, first_that_builds};
 use self::directions::Directions;
+use self::for_driver::DrivenSubmission;
 use self::shortlist::Shortlist;
 use super::files::Files;
-use super::files::paths::{file_name, within};
+use super::files::paths::{file_name, folders_around, within};
 use super::files::quota::Quota;
 use super::frozen::{Bot, BotManifest, Language};
 use super::runner::BotRunner;
@@ -21,6 +23,7 @@ use super::runtime::search::{is_executable, without_dots};
 use super::runtime::trust;
 use super::submission::entry_files::frozen_word;
 use super::submission::kit::Kit;
+use super::submission::patterns::SubmissionPatterns;
 use super::submission::source::{BotSource, Entry};
 use super::toolchain::interface::EntryForm;
 use super::toolchain::plan::BuildPlan;
@@ -74,6 +77,9 @@ impl<'a> Intake<'a> {
                 if !args.is_empty() {
                     directions.args.clone_from(args);
                 }
+                if let Some(patterns) = &self.kit.submission {
+                    return self.take_for_driver(patterns, path, directions, files);
+                }
                 if directions.entry.is_none() && directions.run.is_none() {
                     let name = path.file_stem().unwrap_or_default().to_string_lossy();
                     files = files.within_package(&name);
@@ -97,6 +103,53 @@ impl<'a> Intake<'a> {
             }
         };
         self.follow(directions, files)
+    }
+
+    /// Imports the `files` that were submitted at `path`, for the game's driver to start.
+    fn take_for_driver(
+        self,
+        patterns: &SubmissionPatterns,
+        path: &Path,
+        directions: Directions,
+        mut files: Files,
+    ) -> Result<Bot> {
+        if directions.run.is_some() {
+            return Err(Error::input(
+                "its bot.toml has `run`, but this game's driver starts every bot",
+            )
+            .remedy("remove that line")
+            .rejecting(Rejection::CannotStart));
+        }
+        if let Some(command) = &directions.build {
+            self.run_own_build(command, None, &mut files)?;
+        }
+        let mut submission = DrivenSubmission {
+            patterns,
+            kit: self.kit,
+            files,
+        };
+        let is_lone_file =
+            path.extension().is_some_and(|extension| extension == "py") && path.is_file();
+        let entry = match &directions.entry {
+            Some(name) => submission.named_entry(name)?,
+            None if is_lone_file => match submission.lone_entry() {
+                Some(entry) => entry,
+                None => submission.find_entry()?,
+            },
+            None => submission.find_entry()?,
+        };
+
+        let outer_folders = folders_around(&entry).skip(1);
+        let manifest = BotManifest {
+            libraries: outer_folders
+                .map(|folder| folder.trim_end_matches('/').into())
+                .collect(),
+            args: directions.args,
+            build: directions.build.unwrap_or_default(),
+            has_driver: true,
+            ..BotManifest::new(Language::Python, entry.clone())
+        };
+        self.finish(self.plain(manifest, submission.files))
     }
 
     /// `files`, with the organiser's support files in place of its own copies.

@@ -20,14 +20,20 @@ use crate::text;
 use crate::units::{Size, Time};
 
 pub const HOST_SCRIPT: &str = "botbout_host.py";
+pub const PROBE_SCRIPT: &str = "botbout_probe.py";
 pub const NO_TERMINAL_SCRIPT: &str = "botbout_no_terminal.cjs";
 
 /// The name and text of each script that an interpreter runs before a bot.
-const SCRIPTS: [(&str, &str); 3] = [
+const SCRIPTS: [(&str, &str); 5] = [
     (HOST_SCRIPT, include_str!("scripts/botbout_host.py")),
     (
         "botbout_packages.py",
         include_str!("scripts/botbout_packages.py"),
+    ),
+    (PROBE_SCRIPT, include_str!("scripts/botbout_probe.py")),
+    (
+        "botbout_submission.py",
+        include_str!("scripts/botbout_submission.py"),
     ),
     (
         NO_TERMINAL_SCRIPT,

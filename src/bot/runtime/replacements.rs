@@ -62,7 +62,7 @@ impl Replacements {
         self.programs.0.contains_key(key)
     }
 
-    /// A sentence for each recorded program that has been replaced so far.
+    /// A sentence for each difference from what was recorded that has been noted so far.
     pub fn differences(&self) -> Vec<String> {
         self.differences
             .lock()
@@ -70,6 +70,18 @@ impl Replacements {
             .iter()
             .cloned()
             .collect()
+    }
+
+    /// Tells the user, once, of something on this machine that differs from what was recorded.
+    pub fn note_difference(&self, difference: String) {
+        let mut differences = self
+            .differences
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        if !differences.contains(&difference) {
+            (self.announce)(&difference);
+            differences.insert(difference);
+        }
     }
 
     pub(in crate::bot) fn choice(&self, key: &str) -> Option<&RuntimeSetting> {
@@ -86,15 +98,9 @@ impl Replacements {
         if let Some(recorded) = recorded.filter(|it| it.path != replacement.path) {
             let new = replacement.path.display();
             let old = recorded.path.display();
-            let difference =
-                format!("{new} differs from the recorded runtime, {old}, and is used in its place");
-            let mut differences = self
-                .differences
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner);
-            if differences.insert(difference.clone()) {
-                (self.announce)(&difference);
-            }
+            self.note_difference(format!(
+                "{new} differs from the recorded runtime, {old}, and is used in its place"
+            ));
         }
         Some(replacement)
     }

@@ -1,5 +1,6 @@
 //! What a game gives to its bots: support files, and starter bots to play against.
 
+use super::patterns::SubmissionPatterns;
 use super::source::{BotSource, Entry, STARTER_PREFIX};
 use crate::bot::files::Files;
 use crate::bot::files::kinds::BOT_TOML;
@@ -43,6 +44,10 @@ pub struct Kit {
     pub overrides: Files,
     /// The starter bots, weakest first. Their names lack the `starter:` prefix.
     pub starters: Vec<Entry>,
+    /// In a game with a driver, the names of the file or package that it imports.
+    pub submission: Option<SubmissionPatterns>,
+    /// In a game with a driver, its public files. Students' repositories often contain them too.
+    pub engine: Files,
 }
 
 #[derive(Debug, Clone)]
@@ -81,7 +86,7 @@ impl Kit {
     }
 
     /// The kit of a custom game, from its `kit/` folder.
-    pub fn of_own_game(name: &str, files: &Files, starters: Vec<Entry>) -> Self {
+    pub fn of_custom_game(name: &str, files: &Files, starters: Vec<Entry>) -> Self {
         let game = name.replace('-', "_");
         let programs = files
             .iter()
@@ -100,6 +105,18 @@ impl Kit {
                 .map(move |language| KitItem::new(language, path, bytes))
         });
         Self::new(game, items.collect(), starters)
+    }
+
+    /// Makes it the kit of a game whose driver imports `submission`.
+    pub fn with_driver(mut self, submission: SubmissionPatterns, engine: Files) -> Self {
+        for file in &mut self.files {
+            file.is_editable |= submission.find(&file.name).is_some();
+        }
+        Self {
+            submission: Some(submission),
+            engine,
+            ..self
+        }
     }
 
     fn new(game: String, files: Vec<KitItem>, starters: Vec<Entry>) -> Self {
@@ -121,7 +138,14 @@ impl Kit {
         let sort_key = |file: &KitItem| {
             let language = file.language.clone()?;
             let order = languages().position(|words| words[0] == language);
-            let rank = starting_bot_rank(&file.name, &file.bytes, &self.game)?;
+            let submitted = self
+                .submission
+                .as_ref()
+                .and_then(|patterns| patterns.find(&file.name));
+            let rank = match submitted {
+                Some(found) if found.entry == file.name => 0,
+                _ => 1 + starting_bot_rank(&file.name, &file.bytes, &self.game)?,
+            };
             Some((order.unwrap_or(usize::MAX), language, rank))
         };
         let mut bots = Vec::from_iter(self.files.iter().filter(|file| sort_key(file).is_some()));
@@ -290,7 +314,7 @@ mod tests {
             let source = if name == "Owl.java" { "void main(" } else { "" };
             files.insert(name.into(), source.into());
         }
-        Kit::of_own_game("four-up", &files, Vec::new())
+        Kit::of_custom_game("four-up", &files, Vec::new())
     }
 
     #[test]

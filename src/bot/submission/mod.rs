@@ -4,6 +4,7 @@ pub mod argument;
 pub mod entry_files;
 pub mod kit;
 pub mod own_work;
+pub mod patterns;
 pub mod revision;
 pub mod source;
 pub mod unpack;

@@ -18,7 +18,7 @@ pub enum OwnWork {
 
 impl Kit {
     /// Whether one of the kit's files has this content, ignoring line endings.
-    fn has_content(&self, bytes: &[u8]) -> bool {
+    pub(in crate::bot) fn has_content(&self, bytes: &[u8]) -> bool {
         let without_returns =
             |bytes: &[u8]| Vec::from_iter(bytes.iter().copied().filter(|&byte| byte != b'\r'));
         let is_same = |given: &[u8]| {
@@ -27,6 +27,7 @@ impl Kit {
         };
         self.files.iter().any(|file| is_same(&file.bytes))
             || self.overrides.iter().any(|(_, given)| is_same(given))
+            || self.engine.iter().any(|(_, given)| is_same(given))
     }
 
     /// The source files of a submission, without the kit's, installed packages and build output.
@@ -61,6 +62,11 @@ impl Kit {
         for (path, bytes) in self.overrides.iter() {
             if source_extension(path).is_some() {
                 base_code.insert(format!("support/{path}"), bytes.into());
+            }
+        }
+        for (path, bytes) in self.engine.iter() {
+            if source_extension(path).is_some() {
+                base_code.insert(format!("game/{path}"), bytes.into());
             }
         }
         base_code

@@ -13,7 +13,7 @@ pub mod make;
 pub mod native;
 mod node;
 pub mod plan;
-mod python;
+pub mod python;
 pub mod recipe;
 mod rust;
 mod script;

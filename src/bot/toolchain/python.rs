@@ -33,7 +33,7 @@ const GENERATED_NAME: &str = "botbout_entry";
 
 /// A lone file with the name of one of these would hide it from the bot's own imports and the
 /// kit's.
-const STANDARD_MODULES: [&str; 12] = [
+pub const STANDARD_MODULES: [&str; 12] = [
     "random",
     "json",
     "typing",
@@ -154,8 +154,13 @@ impl Toolchain for PythonToolchain {
     }
 
     fn checks(&self, runner: &BotRunner, bot: &Bot) -> Result<Vec<StartCheck>> {
+        let is_data_for_driver = bot.manifest.has_driver && !bot.manifest.entry.ends_with(".py");
+        if is_data_for_driver {
+            return Ok(Vec::new());
+        }
         let mut checks = vec![StartCheck::Parses(hosted(runner, "check", bot)?.into())];
-        if bot.has_around_entry(&DEPENDENCY_LISTS) {
+        // Without its driver, a bot could not import the game's engine.
+        if !bot.manifest.has_driver && bot.has_around_entry(&DEPENDENCY_LISTS) {
             checks.push(StartCheck::HasPackages {
                 complaints: &["ModuleNotFoundError: No module named '"],
                 remedy: "hand in the package beside the bot, or ask the organiser to install it",
@@ -164,7 +169,14 @@ impl Toolchain for PythonToolchain {
         Ok(checks)
     }
 
-    fn describe(&self, BotManifest { entry, package, .. }: &BotManifest) -> String {
+    fn describe(&self, manifest: &BotManifest) -> String {
+        if manifest.has_driver {
+            return format!(
+                "{}, through the game's driver",
+                text::shell_word(manifest.module())
+            );
+        }
+        let BotManifest { entry, package, .. } = manifest;
         match file_name(entry).trim_end_matches(".py") {
             _ if package.is_empty() => format!("python3 {}", text::shell_word(entry)),
             "__main__" => format!("python3 -m {}", text::shell_word(package)),

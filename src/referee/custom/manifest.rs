@@ -5,14 +5,16 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use crate::bot::Files;
+use crate::bot::{Files, Requirement, SubmissionPatterns};
 use crate::document::Document;
 use crate::error::{Error, Result};
 use crate::games::{MAX_SEATS, Options, Phase, Protocol};
 use crate::input;
-use crate::limits::LaunchPer;
+use crate::limits::{LaunchPer, Limits};
 
 pub const MANIFEST: &str = "game.toml";
+/// The default `start_time` under a driver, since importing an engine is not the bot's doing.
+const DRIVER_START_TIME: &str = "10s";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -21,6 +23,12 @@ pub struct GameManifest {
     /// The rules program's entry point. It is imported and built like a bot.
     pub rules: Option<String>,
     pub command: Option<Vec<String>>,
+    /// A Python file that runs in each bot's sandbox, in place of the submission.
+    pub driver: Option<String>,
+    /// The file or package that the driver imports.
+    submission: Option<OneOrMore>,
+    #[serde(default)]
+    requires: Vec<String>,
     #[serde(default = "default_seats")]
     seats: usize,
     min_seats: Option<usize>,
@@ -30,8 +38,17 @@ pub struct GameManifest {
     #[serde(default)]
     text: bool,
     launch: Option<LaunchPer>,
+    #[serde(default)]
+    limits: Limits,
     #[serde(default, rename = "phase")]
     phases: Vec<PhaseTable>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a name, or a list of names")]
+enum OneOrMore {
+    One(String),
+    More(Vec<String>),
 }
 
 fn default_seats() -> usize {
@@ -82,6 +99,20 @@ impl GameManifest {
                 "lower it, or leave it out",
             );
         }
+        if self.driver.is_some() && self.submission.is_none() {
+            return refuse(
+                "driver",
+                "a game with a driver needs `submission`",
+                "name the file that the driver imports, as in submission = [\"my_team.py\"]",
+            );
+        }
+        self.submission_patterns()
+            .map_err(|error| document.place(error, "submission"))?;
+        self.requirements()
+            .map_err(|error| document.place(error, "requires"))?;
+        self.limits
+            .validate()
+            .map_err(|error| document.place(error, "limits"))?;
         if self.phases.is_empty() && self.protocol() == Protocol::Json {
             return refuse(
                 "phase",
@@ -98,7 +129,9 @@ impl GameManifest {
     }
 
     pub fn protocol(&self) -> Protocol {
-        if self.text {
+        // An engine's calls on its stand-ins are sent as lines of text.
+        let has_stand_ins = self.submission.is_some() && self.phases.is_empty();
+        if self.text || has_stand_ins {
             Protocol::Text
         } else {
             Protocol::Json
@@ -111,6 +144,34 @@ impl GameManifest {
             Protocol::Json => self.launch,
             Protocol::Text => self.launch.or(Some(LaunchPer::Match)),
         }
+    }
+
+    /// `None` unless a driver starts the game's bots.
+    pub fn submission_patterns(&self) -> Result<Option<SubmissionPatterns>> {
+        let names = match &self.submission {
+            None => return Ok(None),
+            Some(OneOrMore::One(name)) => std::slice::from_ref(name),
+            Some(OneOrMore::More(names)) => names,
+        };
+        SubmissionPatterns::new(names).map(Some)
+    }
+
+    pub fn requirements(&self) -> Result<Vec<Requirement>> {
+        self.requires
+            .iter()
+            .map(|written| Requirement::parse(written))
+            .collect()
+    }
+
+    /// The keys under `[limits]` that the game sets.
+    pub fn default_limits(&self, document: &Document) -> Result<toml::Table> {
+        let mut limits: toml::Table = document.parse_at("limits")?.unwrap_or_default();
+        if self.submission.is_some() {
+            limits
+                .entry("start_time")
+                .or_insert(DRIVER_START_TIME.into());
+        }
+        Ok(limits)
     }
 
     /// The default options, overridden by the user's.

@@ -1,6 +1,7 @@
 //! Custom games. Each is a folder with a manifest, schemas, and a rules program in any language.
 
 mod child;
+mod driving;
 mod for_simulator;
 mod game;
 mod layout;
@@ -138,16 +139,34 @@ pub fn open(frozen: Bot, options: &Options, runner: Arc<BotRunner>) -> Result<Lo
     };
     files.add_under(KIT, supplied::for_bots(&files));
 
-    let (_, manifest) = GameManifest::read(&files, Path::new(""))?;
+    let (document, manifest) = GameManifest::read(&files, Path::new(""))?;
+    let requirements = manifest.requirements()?;
+    let packages = runner.require_packages(&requirements)?;
+    let starters = starters(&files, &frozen);
+    let mut kit = Kit::of_custom_game(&manifest.name, &files.under(KIT), starters);
+    let mut driver = None;
+    if let Some(patterns) = manifest.submission_patterns()? {
+        let engine = driving::engine_files(&files, &manifest);
+        let staged = driving::stage_driver(&engine, &manifest, &requirements, &runner);
+        driver = Some(Arc::new(
+            staged.map_err(|error| document.place(error, "driver"))?,
+        ));
+        kit = kit.with_driver(patterns, engine);
+    }
+
     let game = CustomGame::new(&files, options, RulesSource::Frozen(runner, runnable))?;
     Ok(LoadedGame {
-        setup: Setup::new(&manifest.name, 1, &game.rules.options)?,
-        game: Box::new(game),
-        kit: Kit::of_own_game(&manifest.name, &files.under(KIT), starters(&files, &frozen)),
         rules_program: Some(frozen),
-        folder: None,
-        misplaced: Vec::new(),
         launch: manifest.launch(),
+        default_limits: manifest.default_limits(&document)?,
+        driver,
+        requirements,
+        packages,
+        ..LoadedGame::new(
+            Setup::new(&manifest.name, 1, &game.rules.options)?,
+            Box::new(game),
+            kit,
+        )
     })
 }
 

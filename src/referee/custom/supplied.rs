@@ -46,14 +46,30 @@ const BOT_LIBRARIES: [BotLibraries; 5] = [
     bot_libraries!("BotboutCore.java", "BotboutSimulator.java"),
 ];
 const RULES_KIT: SuppliedFile = supplied_file!("games", "botbout_rules.py");
+const ENGINE_KIT: SuppliedFile = supplied_file!("games", "botbout_engine.py");
+const DRIVER_KIT: SuppliedFile = supplied_file!("games", "botbout_driver.py");
+/// The driver of a game that has none of its own.
+pub const DEFAULT_DRIVER: &str = DRIVER_KIT.name;
 
 /// The files that the rules program among a game's `files` needs and lacks.
 pub fn for_rules(files: &Files) -> Files {
-    let mut wanted = Vec::new();
-    if RULES_KIT.is_referred_to_in(files) {
-        wanted.push(RULES_KIT);
-    }
+    let wanted = if ENGINE_KIT.is_referred_to_in(files) {
+        vec![RULES_KIT, ENGINE_KIT, DRIVER_KIT]
+    } else if RULES_KIT.is_referred_to_in(files) {
+        vec![RULES_KIT]
+    } else {
+        Vec::new()
+    };
     missing_from(files, wanted)
+}
+
+/// The files that a driver may import, unless they are among the game's `files`.
+pub fn for_driver(files: &Files) -> Files {
+    let python = &BOT_LIBRARIES[0];
+    missing_from(
+        files,
+        vec![DRIVER_KIT, python.core, python.simulator_client],
+    )
 }
 
 /// A `frozen` game, with the files that its rules program needs and lacks.

@@ -183,11 +183,14 @@ impl Config {
             .transpose()
             .map_err(|error| document.place(error, "seed"))?;
 
+        let limits = loaded
+            .limits_with(document.parse_at("limits")?.unwrap_or_default())
+            .map_err(|error| document.place(error, "limits"))?;
         let roster = written.marks.and_then(|marks| marks.roster);
         Ok(Self {
             name: tournament_name(written.name, path),
             stages: stages::resolve(&written.stage, &loaded.game.seats(), &document)?,
-            limits: written.limits.or_launch(loaded.launch),
+            limits,
             loaded,
             seed_is_short: seed
                 .as_ref()

@@ -152,13 +152,15 @@ impl Run {
             .own_game
             .as_ref()
             .map(|it| Files::of_frozen_with(&self.game_folder(), &it.hash));
-        LoadedGame::reopen(
+        let loaded = LoadedGame::reopen(
             venue,
             &settings.setup,
             settings.own_game.as_ref(),
             frozen.transpose()?,
             &|| venue.guarded_runner(&self.plan.runtimes()),
-        )
+        )?;
+        loaded.compare_packages(&self.plan.packages, venue);
+        Ok(loaded)
     }
 
     /// Loads the game for bots to play, and notes which of its files are misplaced submissions.

@@ -3,6 +3,7 @@
     botbout_host.py check|cold|warm KIT stock|other BOT PACKAGE ROOTS [ARGUMENT...]
 
 With a PACKAGE, the bot is run as a module of it, as by `python3 -m`. ROOTS lists more folders to import from.
+If BOTBOUT_DRIVER names a game's driver, that runs instead, and BOT is the submission for it to import.
 A warm start imports standard modules and safe packages, and compiles the bot without running it. It then forks
 for each turn. Both starts run the bot through the same code, so that they give the same output and exit code.
 """
@@ -43,6 +44,9 @@ MAX_PRECOMPILED_BYTES = 1 << 20
 MODE, KIT, KIT_ORIGIN, BOT, PACKAGE = sys.argv[1:6]
 ROOTS = [root for root in sys.argv[6].split(os.pathsep) if root]
 ARGUMENTS = sys.argv[7:]
+DRIVER = os.environ.get("BOTBOUT_DRIVER")
+if DRIVER:
+    BOT = DRIVER
 # Where the bot's imports start: its own folder, or the one that holds its package.
 FOLDER = BOT.rsplit(os.sep, PACKAGE.count(".") + 2 if PACKAGE else 1)[0]
 # PyPy has no reference counts, so only its normal exit closes and flushes what a bot left open.
@@ -172,6 +176,15 @@ def set_up_bots_environment() -> None:
     sys.argv = [BOT, *ARGUMENTS]
     sys.path[:0] = [FOLDER, KIT]
     sys.path += ROOTS
+    if DRIVER:
+        load_script("botbout_submission")["set_up"]()
+
+
+def load_script(name: str) -> dict[str, Any]:
+    """Run one of the scripts beside this one, and return its globals."""
+    script: dict[str, Any] = {"__name__": name}
+    exec(compile_file(os.path.join(os.path.dirname(__file__), f"{name}.py")), script)
+    return script
 
 
 def start_cold() -> NoReturn:
@@ -252,9 +265,7 @@ def preload_packages(named: set[str]) -> None:
     installed = {name.partition(".")[0] for folder in folders for name in os.listdir(folder)} - {""}
     # Elsewhere, system libraries that numeric packages load do not survive a fork.
     if sys.platform == "linux" and BOT in precompiled and any(name.partition(".")[0] in installed for name in named):
-        chooser: dict[str, Any] = {"__name__": "botbout_packages"}
-        exec(compile_file(os.path.join(os.path.dirname(__file__), "botbout_packages.py")), chooser)
-        chooser["preload"](BOT, precompiled, installed, random_state)
+        load_script("botbout_packages")["preload"](BOT, precompiled, installed, random_state)
 
 
 def warm_up() -> bool:
