@@ -174,7 +174,7 @@ impl BotRunner {
         };
         Err(Error::input(format!("it cannot be started: {why}"))
             .rejecting(Rejection::CannotStart)
-            .remedy("hand in its source, or build it for this machine"))
+            .remedy("submit its source, or build it for this machine"))
     }
 
     fn check_syntax(&self, bot: &Bot, checker: Program) -> Result<()> {

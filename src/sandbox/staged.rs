@@ -19,13 +19,13 @@ pub struct StagedFolder {
 }
 
 struct StagedContents {
-    files: Vec<ListedFile>,
+    files: Vec<StagedFile>,
     original: Option<WriteOriginal>,
     /// How many times the folder has been restaged.
     generation: usize,
 }
 
-struct ListedFile {
+struct StagedFile {
     path: PathBuf,
     length: u64,
     mode: u32,
@@ -43,7 +43,7 @@ impl StagedFolder {
                 if metadata.is_dir() {
                     folders.push(entry.path());
                 } else {
-                    files.push(ListedFile {
+                    files.push(StagedFile {
                         path: entry.path(),
                         length: metadata.len(),
                         mode: metadata.mode(),

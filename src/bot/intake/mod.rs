@@ -68,7 +68,8 @@ impl<'a> Intake<'a> {
                 return self.finish(self.plain(BotManifest::new(Language::Starter, entry), files));
             }
             BotSource::Submission { path, entry, args } => {
-                let mut directions = Directions::take(&mut files, self.kit)?;
+                let mut directions = Directions::take(&mut files, self.kit)
+                    .map_err(|error| error.rejecting(Rejection::InvalidBotToml))?;
                 // The organiser's settings override the submission's.
                 if entry.is_some() {
                     directions.entry.clone_from(entry);
@@ -206,7 +207,8 @@ impl<'a> Intake<'a> {
         self.choose(&shortlist, &|recipe| {
             let source = files.get(&recipe.entry).unwrap_or_default();
             if source.trim_ascii().is_empty() && recipe.role != EntryRole::Project {
-                return Err(Error::input(format!("{} is empty", recipe.entry)));
+                let cause = format!("{} is empty", recipe.entry);
+                return Err(Error::input(cause).rejecting(Rejection::NoProgram));
             }
             let manifest = BotManifest {
                 args: args.clone(),
@@ -284,7 +286,7 @@ impl<'a> Intake<'a> {
             .filter_map(|it| Some((it.entry.clone(), made.get(&it.entry)?.into())))
             .collect();
         if built.paths().next().is_none() {
-            return Err(Error::input("its build makes no executable")
+            return Err(Error::input("its build produces no executable")
                 .rejecting(Rejection::BuildFailed)
                 .remedy("say how to `run` it in a bot.toml"));
         }

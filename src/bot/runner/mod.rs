@@ -168,7 +168,7 @@ impl BotRunner {
             .flat_map(|path| path.canonicalize());
         match granted.find(|folder| folder.is_dir() && existing.starts_with(folder)) {
             Some(folder) if self.launcher.level() > Level::Basic => Err(Error::input(format!(
-                "{} lies in {}, which bots may read because it holds software",
+                "{} is inside {}, which bots may read because it holds software",
                 secret.display(),
                 folder.display()
             ))

@@ -55,7 +55,7 @@ impl Toolchain for NativeToolchain {
             let cause = format!("{entry} is a {system} program, which cannot run here");
             return Err(Error::input(cause)
                 .rejecting(Rejection::CannotStart)
-                .remedy("hand in its source"));
+                .remedy("submit its source"));
         }
         Ok(vec![plain])
     }

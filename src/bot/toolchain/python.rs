@@ -163,7 +163,7 @@ impl Toolchain for PythonToolchain {
         if !bot.manifest.has_driver && bot.has_around_entry(&DEPENDENCY_LISTS) {
             checks.push(StartCheck::HasPackages {
                 complaints: &["ModuleNotFoundError: No module named '"],
-                remedy: "hand in the package beside the bot, or ask the organiser to install it",
+                remedy: "submit the package with the bot, or ask the organiser to install it",
             });
         }
         Ok(checks)
