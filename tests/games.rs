@@ -23,11 +23,8 @@ fn every_game_keeps_the_invariants() {
     each_game(|name, rulebook, game| {
         for (n, seats) in game.seats().cycle().take(12).enumerate() {
             // The strong starters are slow in a debug build, so most matches do without them.
-            let starters = &rulebook.starters()[..if n == 0 {
-                rulebook.starters().len()
-            } else {
-                n % 3
-            }];
+            let all = rulebook.starters();
+            let starters = if n == 0 { all } else { &all[..n % 3] };
             let seed = Seed::from_text(name).nth(n as u64);
             check_invariants(game, starters, seats, seed)
                 .unwrap_or_else(|error| panic!("{name}: {error}"));

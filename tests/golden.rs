@@ -1,7 +1,8 @@
-//! A golden record for each game: if rules, chance or the record format drift, one of these stops verifying.
+//! A golden record for each game. If the rules, the random draws or the record format change, one
+//! of these fails to verify.
 //!
-//! To add one: `botbout play GAME BOT... --seed golden --record tests/golden/GAME.json`, with starter bots.
-//! A golden record is never made again, because records that users hold have to stay valid too.
+//! To add one, run `botbout play GAME BOT... --seed golden --record tests/golden/GAME.json` with
+//! starter bots. Never regenerate a golden record, because users' records must stay valid too.
 
 use std::path::Path;
 use std::process::Command;

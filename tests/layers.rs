@@ -35,7 +35,8 @@ fn files_of(module: &str) -> Vec<PathBuf> {
     matching(".rs").chain(matching("/**/*.rs")).collect()
 }
 
-/// The first name of every path in `source` that follows `prefix`, braces included. Comments do not count.
+/// The first name of every path in `source` that follows `prefix`, braces included. Comments do not
+/// count.
 fn names_after(source: &str, prefix: &str) -> BTreeSet<String> {
     let code: String = source
         .lines()
@@ -96,7 +97,8 @@ fn a_module_uses_only_those_below_it() {
     for (height, module) in layers.iter().enumerate() {
         for file in files_of(module) {
             let used = names_after(&fs::read_to_string(&file).unwrap(), "crate::");
-            // What `lib.rs` exports again could come from any layer, so it counts as above them all.
+            // A name that `lib.rs` re-exports could come from any layer, so it counts as above them
+            // all.
             let above = used
                 .into_iter()
                 .filter(|name| name != "VERSION" && !layers[height..].contains(name));

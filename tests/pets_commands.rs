@@ -6,7 +6,7 @@ use std::process::Command;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-/// The exit code, and stdout if it is 0 or else stderr. `file` is there as `input`.
+/// Returns the exit code, with stdout on success and stderr otherwise. `file` is saved as `input`.
 fn pets_with(file: &[u8], arguments: &[&str]) -> (i32, String) {
     let folder = TempDir::new().unwrap();
     fs::write(folder.path().join("input"), file).unwrap();
@@ -42,14 +42,15 @@ fn as_json(file: &[u8], arguments: &[&str]) -> Value {
 #[track_caller]
 fn assert_refused(file: &[u8], arguments: &[&str], words: &str) {
     let (code, message) = pets_with(file, arguments);
+    assert_eq!(code, 2, "{arguments:?} gave {code}: {message}");
     assert!(
-        code == 2 && message.contains(words),
+        message.contains(words),
         "{arguments:?} gave {code}: {message}"
     );
 }
 
 #[test]
-fn a_battle_is_told_blow_by_blow() {
+fn a_battle_is_described_step_by_step() {
     let told = "\
 A defends against B
   A: Cricket 1/2, Fish 4/5 L2 Meat Bone
@@ -103,8 +104,10 @@ fn odds_are_exact_or_say_that_they_are_sampled() {
 
 #[test]
 fn a_batch_gets_a_line_for_each_battle_however_it_was_saved() {
-    let batch = "\u{feff}{\"id\": 1, \"a\": [{\"pet\": \"Fish\", \"sub_level\": 3.0, \"food\": null}], \"b\": \"pig\"}\r\n\
-                 \r\n{\"a\": [], \"b\": []}";
+    let batch = "\u{feff}{\"id\": 1, \"a\": [{\"pet\": \"Fish\", \"sub_level\": 3.0, \"food\": \
+                 null}], \"b\": \"pig\"}\r\n\
+                 \r\n\
+                 {\"a\": [], \"b\": []}";
     let lines = |flags: &[&str]| -> Vec<Value> {
         let printed = printed(
             batch.as_bytes(),
@@ -197,25 +200,14 @@ fn the_papers_game_is_solved() {
         "horse1 cricket2 cricket3"
     );
     assert_eq!(solution["undominated"].as_array().unwrap().len(), 605);
-    assert_eq!(
-        (
-            &solution["pure_equilibria"],
-            &solution["hardest_to_beat"]["exact"]
-        ),
-        (&json!([]), &json!("3/4"))
-    );
+    assert_eq!(solution["pure_equilibria"], json!([]));
+    assert_eq!(solution["hardest_to_beat"]["exact"], json!("3/4"));
     assert_eq!(
         solution["equilibrium_exact"]["mosquito1 mosquito2 mosquito3"],
         "2253/6440"
     );
-    assert!(
-        (solution["equilibrium"]["duck2 ant1 duck3"]
-            .as_f64()
-            .unwrap()
-            - 0.156_366)
-            .abs()
-            < 1e-6
-    );
+    let weight = solution["equilibrium"]["duck2 ant1 duck3"].as_f64();
+    assert!((weight.unwrap() - 0.156_366).abs() < 1e-6);
     assert_eq!(solution["exploitability"], 0.0);
 }
 
@@ -225,10 +217,8 @@ const SMALL_POOL: &[u8] =
 #[test]
 fn another_pool_is_solved_from_its_file() {
     let summary = printed(SMALL_POOL, &["solve", "--pool", "input"]);
-    assert!(
-        summary.starts_with("48 teams") && summary.contains("Exploitability: 0.000000"),
-        "{summary}"
-    );
+    assert!(summary.starts_with("48 teams"), "{summary}");
+    assert!(summary.contains("Exploitability: 0.000000"), "{summary}");
 }
 
 #[test]
@@ -260,7 +250,7 @@ fn best_replies_weigh_the_teams_of_a_mixture() {
 }
 
 #[test]
-fn a_tree_shows_each_branch_with_its_chance() {
+fn a_tree_shows_each_branch_with_its_probability() {
     let tree = printed(
         b"",
         &[
@@ -270,13 +260,7 @@ fn a_tree_shows_each_branch_with_its_chance() {
             "duck1 beaver2 ant3",
         ],
     );
-    assert_eq!(
-        (
-            tree.matches("1/3 sting").count(),
-            tree.matches("1/2 gift").count()
-        ),
-        (3, 6),
-        "{tree}"
-    );
+    assert_eq!(tree.matches("1/3 sting").count(), 3, "{tree}");
+    assert_eq!(tree.matches("1/2 gift").count(), 6, "{tree}");
     assert!(tree.ends_with("A scores 7/12 (0.5833)\n"), "{tree}");
 }

@@ -1,4 +1,4 @@
-//! `botbout report`, `serve` and `show --html`, as far as they can be judged without a browser.
+//! `botbout report`, `serve` and `show --html`, as far as they can be tested without a browser.
 
 mod support;
 
@@ -63,8 +63,9 @@ impl Cup {
 
     fn refuses(&self, words: &str, cause: &str) {
         let done = self.command(words).output().unwrap();
+        assert_eq!(done.status.code(), Some(2), "{done:?}");
         assert!(
-            done.status.code() == Some(2) && String::from_utf8_lossy(&done.stderr).contains(cause),
+            String::from_utf8_lossy(&done.stderr).contains(cause),
             "{done:?}"
         );
     }
@@ -73,19 +74,17 @@ impl Cup {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
-    /// All that the site says, with its replays unpacked.
+    /// All the text of the site, with its replays unpacked.
     fn site_text(&self) -> String {
-        let readable = |(path, text): (PathBuf, String)| match path
-            .parent()
-            .is_some_and(|it| it.ends_with("replays"))
-        {
-            true => unpack(text.split('"').nth(3).unwrap()),
-            false => text,
-        };
-        files(&self.path("cup/site"))
-            .into_iter()
-            .map(readable)
-            .collect()
+        let mut all = String::new();
+        for (path, text) in files(&self.path("cup/site")) {
+            if path.parent().is_some_and(|it| it.ends_with("replays")) {
+                all += &unpack(text.split('"').nth(3).unwrap());
+            } else {
+                all += &text;
+            }
+        }
+        all
     }
 }
 
@@ -101,18 +100,17 @@ fn unpack(packed: &str) -> String {
 }
 
 fn files(folder: &Path) -> BTreeMap<PathBuf, String> {
-    let inside = fs::read_dir(folder)
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    let read = |path: PathBuf| match path.is_dir() {
-        true => files(&path),
-        false => [(
-            path.clone(),
-            String::from_utf8_lossy(&fs::read(path).unwrap()).into(),
-        )]
-        .into(),
-    };
-    inside.flat_map(read).collect()
+    let mut found = BTreeMap::new();
+    for entry in fs::read_dir(folder).unwrap() {
+        let path = entry.unwrap().path();
+        if path.is_dir() {
+            found.extend(files(&path));
+        } else {
+            let bytes = fs::read(&path).unwrap();
+            found.insert(path, String::from_utf8_lossy(&bytes).into());
+        }
+    }
+    found
 }
 
 struct Served {
@@ -148,7 +146,7 @@ impl Served {
         }
     }
 
-    /// The whole answer to a request such as `GET /`.
+    /// The whole response to a request such as `GET /`.
     fn answer(&self, host: &str, request: &str) -> String {
         let mut stream = TcpStream::connect(&self.host).unwrap();
         let mut answer = String::new();
@@ -161,7 +159,7 @@ impl Served {
         answer
     }
 
-    /// Its status and body.
+    /// The status and body of the response.
     fn ask_as(&self, host: &str, request: &str) -> (u16, String) {
         let answer = self.answer(host, request);
         (
@@ -182,7 +180,7 @@ impl Drop for Served {
 }
 
 #[test]
-fn source_output_and_an_unfinished_runs_seeds_are_left_out_until_they_may_show() {
+fn source_output_and_an_unfinished_runs_seeds_are_hidden_by_default() {
     let cup = Cup::unfinished();
     let seed = |name: &str| {
         serde_json::from_str::<Value>(&cup.read(name)).unwrap()["seed"]
@@ -200,9 +198,9 @@ fn source_output_and_an_unfinished_runs_seeds_are_left_out_until_they_may_show()
     let shown = |words: &str| {
         cup.succeeds(words);
         let text = cup.site_text();
-        assert!(
-            text.contains("bad_json") && text.contains("Not playing") && !text.contains("<b>Cup")
-        );
+        assert!(text.contains("bad_json"));
+        assert!(text.contains("Not playing"));
+        assert!(!text.contains("<b>Cup"));
         secrets.each_ref().map(|secret| text.contains(secret))
     };
     assert_eq!(
@@ -218,15 +216,9 @@ fn source_output_and_an_unfinished_runs_seeds_are_left_out_until_they_may_show()
 
     for (flag, with_output) in [("", false), (" --with-output", true)] {
         cup.succeeds(&format!("show {record} --html match.html{flag}"));
-        let film = unpack(
-            cup.read("match.html")
-                .split("data-packed=\"")
-                .nth(1)
-                .unwrap()
-                .split('"')
-                .next()
-                .unwrap(),
-        );
+        let page = cup.read("match.html");
+        let (_, rest) = page.split_once("data-packed=\"").unwrap();
+        let film = unpack(rest.split('"').next().unwrap());
         assert_eq!(
             secrets.each_ref().map(|secret| film.contains(secret)),
             [false, with_output, false, false]
@@ -250,8 +242,9 @@ fn a_report_replaces_only_its_own_files() {
 
     let written: Value =
         serde_json::from_slice(&cup.succeeds("report cup --to out/www --json").stdout).unwrap();
+    assert_eq!(written["replays"], 2, "{written}");
     assert!(
-        written["replays"] == 2 && Path::new(written["front_page"].as_str().unwrap()).is_file(),
+        Path::new(written["front_page"].as_str().unwrap()).is_file(),
         "{written}"
     );
     let mut expected = files(&cup.path("out/www"));
@@ -262,10 +255,8 @@ fn a_report_replaces_only_its_own_files() {
     fs::remove_file(cup.path("out/www/index.html")).unwrap();
     std::os::unix::fs::symlink(cup.path("cup.toml"), cup.path("out/www/index.html")).unwrap();
     cup.succeeds("report cup --to out/www");
-    assert_eq!(
-        (files(&cup.path("out/www")), cup.read("cup.toml")),
-        (expected, TOURNAMENT.into())
-    );
+    assert_eq!(files(&cup.path("out/www")), expected);
+    assert_eq!(cup.read("cup.toml"), TOURNAMENT);
 }
 
 #[test]
@@ -309,11 +300,9 @@ fn the_server_sends_the_site_and_nothing_else_and_writes_nothing() {
         );
     }
     let (status, front) = served.ask("GET /");
-    assert!(
-        status == 200
-            && front.contains("Content-Security-Policy")
-            && front.contains("data-version")
-    );
+    assert_eq!(status, 200);
+    assert!(front.contains("Content-Security-Policy"));
+    assert!(front.contains("data-version"));
     assert_eq!(served.ask("HEAD /"), (200, String::new()));
     let head = served.answer(&served.host, "HEAD /");
     for header in [
@@ -343,13 +332,8 @@ fn the_server_sends_the_site_and_nothing_else_and_writes_nothing() {
     {
         assert_eq!(served.ask(&format!("GET /{path}")).0, 404, "{path}");
     }
-    assert_eq!(
-        (
-            served.ask("DELETE /").0,
-            served.ask_as("elsewhere.example", "GET /").0
-        ),
-        (405, 403)
-    );
+    assert_eq!(served.ask("DELETE /").0, 405);
+    assert_eq!(served.ask_as("elsewhere.example", "GET /").0, 403);
     assert_eq!(files(&cup.path("cup")), before);
     cup.refuses(
         &format!(

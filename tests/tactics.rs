@@ -25,7 +25,7 @@ fn game(scenario: &str) -> Box<dyn Game> {
         .unwrap()
 }
 
-/// The setup of a file `mine.toml` that holds `bytes`, and is gone afterwards.
+/// The setup of a file `mine.toml` that contains `bytes`. The file is deleted afterwards.
 fn own(bytes: impl AsRef<[u8]>) -> Result<Setup> {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("mine.toml"), bytes).unwrap();
@@ -69,12 +69,19 @@ fn every_scenario_keeps_the_invariants() {
 
 #[test]
 fn starters_play_the_strangest_scenarios_and_their_puzzles() {
-    let smallest = "round_limit = 1\nteam = ['a']\nmap = ['rb']\nentities.a = { hp = 1, actions = ['rest'] }\n\
+    let smallest = "round_limit = 1\n\
+                    team = ['a']\n\
+                    map = ['rb']\n\
+                    entities.a = { hp = 1, actions = ['rest'] }\n\
                     actions.rest = { max_range = 0, heal = 1 }";
-    let walled_off = "round_limit = 6\nzone_points = 1\nteam = ['a', 'a']\nmap = ['rr#', '##z', 'bb#']\n\
-                      entities.a = { hp = 9999, blocking = false, actions = ['blink', 'doom'] }\n\
-                      actions.blink = { moves = true, max_range = 12, cooldown = 99 }\n\
-                      actions.doom = { max_range = 12, area = 12, damage = 9999, cooldown = 99, casting_time = 99 }";
+    let walled_off = "round_limit = 6\n\
+        zone_points = 1\n\
+        team = ['a', 'a']\n\
+        map = ['rr#', '##z', 'bb#']\n\
+        entities.a = { hp = 9999, blocking = false, actions = ['blink', 'doom'] }\n\
+        actions.blink = { moves = true, max_range = 12, cooldown = 99 }\n\
+        actions.doom = { max_range = 12, area = 12, damage = 9999, cooldown = 99, \
+        casting_time = 99 }";
     for text in [smallest, walled_off, FULL] {
         let game = Registry::builtin().load(&own(text).unwrap()).unwrap();
         for starter in starters() {
@@ -119,16 +126,22 @@ fn each_starter_beats_the_one_before_it() {
 }
 
 #[test]
-fn the_champions_messages_spare_it_the_collisions_that_greedy_has() {
+fn the_champions_messages_avoid_the_collisions_that_greedy_has() {
     let [_, greedy, champion] = starters();
     let game = game("classic");
-    let mut clashes = [0, 0];
+    let mut champion_collisions = 0;
+    let mut greedy_collisions = 0;
     for (state, _) in (0..3).flat_map(|n| play(game.as_ref(), [champion, greedy], n).1) {
         let skipped = state["skipped"].as_array().unwrap().iter();
-        clashes[usize::from(state["team"] == "blue")] +=
-            skipped.filter(|skip| skip["reason"] == "collision").count();
+        let collisions = skipped.filter(|skip| skip["reason"] == "collision").count();
+        if state["team"] == "blue" {
+            greedy_collisions += collisions;
+        } else {
+            champion_collisions += collisions;
+        }
     }
-    assert!(clashes[0] == 0 && clashes[1] > 0, "{clashes:?}");
+    assert_eq!(champion_collisions, 0);
+    assert!(greedy_collisions > 0);
 }
 
 #[test]
@@ -195,13 +208,8 @@ fn a_setup_holds_its_scenario_and_no_folder() {
         .unwrap_err();
     assert!(twice.cause().contains("already a scenario"), "{twice}");
     drop(folder);
-    assert_eq!(
-        (
-            &by_option.rules["scenario"],
-            by_option.files["mine.toml"].as_str()
-        ),
-        (&"mine.toml".into(), FULL)
-    );
+    assert_eq!(by_option.rules["scenario"], "mine.toml");
+    assert_eq!(by_option.files["mine.toml"].as_str(), FULL);
     assert!(registry.load(&by_option).is_ok());
 }
 
@@ -225,7 +233,7 @@ fn a_setup_from_a_record_is_checked_like_a_users() {
 }
 
 #[test]
-fn a_scenario_that_cannot_be_had_says_why() {
+fn a_scenario_that_cannot_be_loaded_says_why() {
     let advice = |name| setup(name, Path::new("")).unwrap_err().to_string();
     assert!(advice("clasic").contains("did you mean `classic`?"));
     assert!(advice("nowhere.toml").contains("cannot read nowhere.toml"));
@@ -327,8 +335,9 @@ fn a_mistake_in_a_scenario_is_shown_with_its_line_and_a_remedy() {
         let shown = own(FULL.replacen(right, wrong, 1))
             .expect_err(wrong)
             .to_string();
+        assert!(shown.contains(explanation), "{wrong}: {shown}");
         assert!(
-            shown.contains(explanation) && shown.contains(&format!("mine.toml:{line}:")),
+            shown.contains(&format!("mine.toml:{line}:")),
             "{wrong}: {shown}"
         );
     }
@@ -354,10 +363,8 @@ fn a_map_must_fit_the_limits_the_team_and_the_goal() {
     ];
     for (top, rows, cause) in mistakes {
         let error = with_map(top, rows).expect_err(cause);
-        assert!(
-            error.cause().contains(cause) && error.advice().is_some(),
-            "{error}"
-        );
+        assert!(error.cause().contains(cause), "{error}");
+        assert!(error.advice().is_some(), "{error}");
     }
     for symmetric in [&["r.#", "#.b"][..], &["r.b", "#.#", "..."], &["r#.", "b#."]] {
         assert!(with_map("", symmetric).is_ok(), "{symmetric:?}");

@@ -45,7 +45,9 @@ fn a_trace_has_a_line_for_the_start_and_for_each_tick_until_the_end() {
         .lines()
         .map(|line| serde_json::from_str(line).unwrap())
         .collect();
-    assert_eq!((code, lines.len(), lines[2].get("winners")), (0, 4, None));
+    assert_eq!(code, 0);
+    assert_eq!(lines.len(), 4);
+    assert_eq!(lines[2].get("winners"), None);
     let last = json!({
         "scores": [2], "avatars": [[30, 0]], "resources": [{"coin": 1}], "health": [0],
         "counts": {"avatar": 1, "wall": 1}, "checksum": [30, 0], "winners": [true],
@@ -63,20 +65,19 @@ fn a_trace_refuses_bad_actions() {
             GAME,
             &format!("vgdl trace game.txt game_lvl0.txt --actions {actions}"),
         );
-        assert!(
-            code == 2 && stdout.is_empty() && stderr.contains(remedy),
-            "{stderr}"
-        );
+        assert_eq!(code, 2, "{stderr}");
+        assert!(stdout.is_empty(), "{stderr}");
+        assert!(stderr.contains(remedy), "{stderr}");
     }
 }
 
 #[test]
 fn a_check_shows_win_rates_and_the_rules_that_never_fired() {
     let (code, stdout, _) = vgdl(GAME, "check game.txt");
+    assert_eq!(code, 0, "{stdout}");
+    assert!(stdout.contains("100%"), "{stdout}");
     assert!(
-        code == 0
-            && stdout.contains("100%")
-            && stdout.contains("line 10: avatar trap > killSprite"),
+        stdout.contains("line 10: avatar trap > killSprite"),
         "{stdout}"
     );
     let report: Value = serde_json::from_str(&vgdl(GAME, "check game.txt --json").1).unwrap();
@@ -100,7 +101,8 @@ fn a_check_lists_every_error_and_exits_with_1() {
         "did you mean `trap`?",
         "2 errors",
     ] {
-        assert!(code == 1 && stdout.contains(part), "{stdout}");
+        assert_eq!(code, 1, "{stdout}");
+        assert!(stdout.contains(part), "{stdout}");
     }
     let report: Value = serde_json::from_str(&vgdl(&game, "check game.txt --json").1).unwrap();
     assert_eq!(
@@ -114,7 +116,7 @@ fn a_check_lists_every_error_and_exits_with_1() {
 }
 
 #[test]
-fn the_example_in_the_language_reference_is_a_sound_game() {
+fn the_example_in_the_language_reference_is_a_valid_game() {
     let page = include_str!("../docs/vgdl-language.md").replace("\r\n", "\n");
     let example = page
         .split("```text\n")
@@ -122,8 +124,6 @@ fn the_example_in_the_language_reference_is_a_sound_game() {
         .and_then(|rest| rest.split("```").next())
         .unwrap();
     let (code, stdout, _) = vgdl(example, "check game.txt");
-    assert!(
-        code == 0 && stdout.contains("0 errors, 0 warnings"),
-        "{stdout}"
-    );
+    assert_eq!(code, 0, "{stdout}");
+    assert!(stdout.contains("0 errors, 0 warnings"), "{stdout}");
 }

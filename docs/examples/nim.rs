@@ -139,12 +139,9 @@ fn main() -> ExitCode {
 #[test]
 fn nim_keeps_the_invariants() -> Result<()> {
     let game = Nim.load(&Nim.setup("nim", &Options::new(), Path::new(""))?)?;
-    (0..20).try_for_each(|n| {
-        botbout::games::check_invariants(
-            game.as_ref(),
-            Nim.starters(),
-            2,
-            Seed::from_text("nim").nth(n),
-        )
-    })
+    for number in 0..20 {
+        let seed = Seed::from_text("nim").nth(number);
+        botbout::games::check_invariants(game.as_ref(), Nim.starters(), 2, seed)?;
+    }
+    Ok(())
 }

@@ -1,4 +1,4 @@
-//! `botbout ruling RUN admit`.
+//! Late entries, with `botbout ruling RUN admit`.
 
 use crate::common::*;
 
@@ -26,7 +26,9 @@ fn a_late_entry_ends_where_it_would_have_if_it_had_been_on_time() {
         place.ok("ruling runs/cup admit late/a.sh --reason extension");
         assert!(!place.ok("run cup.toml").stderr.contains("is gone"));
         let after = place.moves("runs/cup");
-        assert!(before.iter().all(|(id, moves)| after[id] == *moves));
+        for (id, moves) in &before {
+            assert_eq!(after[id], *moves);
+        }
         place.ok("verify runs/cup");
         place.ok("report runs/cup");
         place
@@ -67,23 +69,18 @@ fn a_late_entry_joins_the_next_swiss_round_and_can_reach_the_knockout() {
 }
 
 #[test]
-fn a_mended_entry_is_no_longer_listed_as_not_playing_and_meets_everyone_at_larger_tables() {
+fn a_late_correction_is_no_longer_listed_as_not_playing_and_meets_everyone_at_larger_tables() {
     needs!("python3");
     let place = cup("[[stage]]\nformat = 'round-robin'\nseats = 3");
     place.write("bots/a.py", "def (");
     place.ok("run cup.toml").says(&["a is not playing"]);
-    place.ok("ruling runs/cup admit late/a.sh --reason mended");
+    place.ok("ruling runs/cup admit late/a.sh --reason corrected");
     let standings = place.ok("run runs/cup --json").json();
     assert_eq!(standings["not_playing"].as_array().unwrap().len(), 0);
     let cross = place.ok("standings runs/cup --cross --json").json();
-    assert!(cross["cross_table"].as_array().unwrap().iter().all(|row| {
-        row["against"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .filter(|it| it.is_null())
-            .count()
-            == 1
-    }));
+    for row in items(&cross["cross_table"]) {
+        let unplayed = items(&row["against"]).iter().filter(|it| it.is_null());
+        assert_eq!(unplayed.count(), 1, "a bot meets everyone but itself");
+    }
     place.ok("verify runs/cup");
 }

@@ -1,4 +1,4 @@
-//! A bot gets only what is its own: no starter's moves, no sight of a rival, and no second try.
+//! A bot cannot use a starter bot's moves, learn about a rival, or get a second try at a turn.
 
 use crate::common::*;
 
@@ -79,15 +79,13 @@ fn exiting_after_each_move_earns_start_time_only_once_more() {
     place.write("bot.py", source);
     let turns = place.turns("bot.py");
     let allowed = [0, 2, 4, 6].map(|turn| turns[turn]["move"].as_u64().unwrap());
-    assert!(
-        allowed[..2] == [3200, 3200] && allowed[2..].iter().all(|&ms| ms <= 3000),
-        "{turns}"
-    );
+    assert!(allowed[..2] == [3200, 3200], "{turns}");
+    assert!(allowed[2..].iter().all(|&ms| ms <= 3000), "{turns}");
     assert_eq!(place.json("match.json")["restart_rule"], "shared");
 }
 
 #[test]
-fn a_record_from_when_each_restart_got_start_time_still_verifies() {
+fn a_record_from_when_every_restart_got_its_own_start_time_still_verifies() {
     let place = Place::new();
     place.write("match.json", include_str!("restarts-0.2.0.json"));
     let turns = place.json("match.json")["turns"].take();

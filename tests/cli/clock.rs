@@ -9,7 +9,7 @@ def burn(seconds):
   while time.thread_time() - start < seconds: pass
 ";
 
-/// Runs ten matches of each bot at once on one core, and says how often each bot timed out.
+/// Runs ten matches of each bot at once on one core. Returns how often each bot timed out.
 ///
 /// A busy bot uses a fifth of its limit in CPU time, and so twice its limit in wall time. Other
 /// load on the machine only adds to the wall time.
@@ -28,7 +28,7 @@ fn timeouts_under_load(clock: &str, bots: &[(&str, String)]) -> Vec<String> {
     let printed = place.shell(&run).exits(0).json();
 
     let mut lines = Vec::new();
-    for row in printed["standings"].as_array().unwrap() {
+    for row in items(&printed["standings"]) {
         let how_often = match row["faults_by_kind"]["timeout"].as_u64() {
             None => "never",
             Some(JOBS) => "always",
@@ -42,7 +42,7 @@ fn timeouts_under_load(clock: &str, bots: &[(&str, String)]) -> Vec<String> {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn waiting_for_a_core_is_free_and_sleep_is_not() {
+fn waiting_for_a_core_is_not_charged_but_sleeping_is() {
     needs!("python3", "taskset");
     let forked = "import os\nif os.fork(): os.wait(); print(8)\nelse: burn(0.15)";
     let bots = [
@@ -65,7 +65,15 @@ fn waiting_for_a_core_is_free_and_sleep_is_not() {
 fn processes_in_parallel_gain_nothing() {
     needs!("python3");
     let place = Place::new();
-    place.write("bot.py", format!("{BURN}import os\nchild = os.fork()\nburn(0.4)\nif child: os.wait(); print('{{\"abilitySelect\": [\"SP\", \"RF\"]}}')"));
+    place.write(
+        "bot.py",
+        format!(
+            "{BURN}import os\n\
+             child = os.fork()\n\
+             burn(0.4)\n\
+             if child: os.wait(); print('{{\"abilitySelect\": [\"SP\", \"RF\"]}}')"
+        ),
+    );
     assert_eq!(
         Ran::of(&mut place.one_turn("bot.py", "move_time = '600ms'", "")).json()["fault"]["kind"],
         "timeout"

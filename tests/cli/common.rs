@@ -1,4 +1,4 @@
-//! A folder to work in, and running the binary there.
+//! A temporary folder for each test, and helpers that run the binary in it.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -9,6 +9,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
+use botbout::games::{Options, Registry};
+use botbout::{Level, Seed, Venue};
 use serde_json::Value;
 
 pub use crate::support::{available, has, is_ci, sampled, search_path, search_path_with};
@@ -19,7 +21,7 @@ pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-/// The blocks of a page that are marked as in this language.
+/// The code blocks of a Markdown page that are marked with `language`.
 pub fn blocks(page: &str, language: &str) -> Vec<String> {
     let text = fs::read_to_string(repository(page)).unwrap();
     text.split(&format!("```{language}\n"))
@@ -31,36 +33,32 @@ pub fn blocks(page: &str, language: &str) -> Vec<String> {
 /// Returns from a test unless these programs are installed and bots can be isolated.
 macro_rules! needs {
     ($($program:literal),*) => {
-        if !$crate::common::has(&[$($program),*]) || !$crate::common::available("isolated sandbox", $crate::common::levels().len() > 1) {
+        if !$crate::common::has(&[$($program),*]) || !$crate::common::can_isolate() {
             return;
         }
     };
 }
 pub(crate) use needs;
 
+pub fn can_isolate() -> bool {
+    available("isolated sandbox", levels().len() > 1)
+}
+
 /// The sandbox levels that work here, best first.
 pub fn levels() -> &'static [&'static str] {
     static LEVELS: std::sync::OnceLock<Vec<&str>> = std::sync::OnceLock::new();
     LEVELS.get_or_init(|| {
         let all = [
-            ("jail", botbout::Level::Jail),
-            ("landlock", botbout::Level::Landlock),
-            ("basic", botbout::Level::Basic),
+            ("jail", Level::Jail),
+            ("landlock", Level::Landlock),
+            ("basic", Level::Basic),
         ];
-        let one_tick = botbout::games::Options::from_iter([("max_ticks".into(), 1.into())]);
+        let one_tick = Options::from_iter([("max_ticks".into(), 1.into())]);
         let works = |level| {
-            let venue = botbout::Venue::new(
-                botbout::games::Registry::builtin(),
-                BINARY.as_ref(),
-                Some(level),
-            );
-            let played = venue.play(
-                "turf",
-                &one_tick,
-                &["starter:random"; 2],
-                botbout::Seed::from_text("0"),
-                &Default::default(),
-            );
+            let venue = Venue::new(Registry::builtin(), BINARY.as_ref(), Some(level));
+            let bots = ["starter:random"; 2];
+            let seed = Seed::from_text("0");
+            let played = venue.play("turf", &one_tick, &bots, seed, &Default::default());
             played.is_ok()
         };
         all.into_iter()
@@ -80,7 +78,7 @@ pub fn isolated_levels() -> impl Iterator<Item = &'static str> {
     levels().iter().copied().filter(|&level| level != "basic")
 }
 
-/// The id of the user `nobody`, whom a test that runs as root borrows to be an ordinary user.
+/// The id of the user `nobody`. Tests that run as root use it as their ordinary user.
 const NOBODY: u32 = 65534;
 
 /// The current user and, for root, an ordinary one too.
@@ -92,25 +90,23 @@ pub fn users() -> Vec<Option<u32>> {
     }
 }
 
-/// The same command as `user`, who is given the place and the system's programs.
+/// A copy of `command` that runs as `user`, who becomes the owner of the test's folder.
 pub fn as_user(place: &Place, command: Command, user: Option<u32>) -> Command {
     let Some(user) = user else { return command };
-    let ours = command.get_program() == BINARY;
-    if ours && !place.path("botbout").exists() {
-        // By another process, so that no fork of this one holds the copy open for writing.
+    let is_botbout = command.get_program() == BINARY;
+    if is_botbout && !place.path("botbout").exists() {
+        // Another process makes the copy, so that no fork of this one holds it open for writing.
         Ran::of(place.program("cp").args([BINARY, "botbout"])).exits(0);
     }
-    Ran::of(
-        place
-            .program("chown")
-            .args(["-R", &format!("{user}:{user}"), "."]),
-    )
-    .exits(0);
-    let mut other = place.program(if ours {
+    let owner = format!("{user}:{user}");
+    Ran::of(place.program("chown").args(["-R", &owner, "."])).exits(0);
+
+    let program = if is_botbout {
         place.path("botbout").into_os_string()
     } else {
         command.get_program().into()
-    });
+    };
+    let mut other = place.program(program);
     other
         .args(command.get_args())
         .uid(user)
@@ -120,7 +116,7 @@ pub fn as_user(place: &Place, command: Command, user: Option<u32>) -> Command {
     other
 }
 
-/// Waits for something that is about to happen.
+/// Waits until a condition holds, and panics if that takes too long.
 pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
     let deadline = Instant::now() + Duration::from_secs(120);
     while !holds() {
@@ -134,13 +130,8 @@ pub struct Running(pub Child);
 
 impl Running {
     pub fn start(command: &mut Command) -> Self {
-        Self(
-            command
-                .stdout(Stdio::piped())
-                .stderr(Stdio::piped())
-                .spawn()
-                .unwrap(),
-        )
+        command.stdout(Stdio::piped()).stderr(Stdio::piped());
+        Self(command.spawn().unwrap())
     }
 
     pub fn signal(&self, signal: nix::sys::signal::Signal) {
@@ -166,6 +157,7 @@ impl Drop for Running {
     }
 }
 
+/// The exit code and output of a command that has finished.
 #[derive(Debug)]
 pub struct Ran {
     pub code: Option<i32>,
@@ -217,6 +209,7 @@ impl Ran {
     }
 }
 
+/// A test's temporary folder, in which its commands run.
 pub struct Place(tempfile::TempDir);
 
 impl Place {
@@ -226,7 +219,8 @@ impl Place {
         place
     }
 
-    /// A place with `cup.toml`, a high-card tournament of bots that always name their number. `rest` ends the file.
+    /// A folder with `cup.toml`, a high-card tournament of bots that each play a fixed card. `rest`
+    /// is appended to the file.
     pub fn high_card(cards: &[(&str, &str)], rest: &str) -> Self {
         let place = Self::new();
         for (name, card) in cards {
@@ -242,7 +236,8 @@ impl Place {
         place
     }
 
-    /// The same, with rules in `game/` that do `mishap` when the Python `condition` holds.
+    /// Like [`Self::high_card`], with rules in `game/` that run `mishap` when the Python
+    /// `condition` holds.
     pub fn with_bug(cards: &[(&str, &str)], rest: &str, condition: &str, mishap: &str) -> Self {
         let place = Self::high_card(cards, rest);
         let game = repository("tests/cli/high-card");
@@ -256,7 +251,7 @@ impl Place {
         place
     }
 
-    /// A place with `count` high-card bots whose cards depend on the turn's seed.
+    /// A folder with `count` high-card bots whose cards depend on the turn's seed.
     pub fn lucky(count: usize, rest: &str) -> Self {
         let place = Self::high_card(&[], rest);
         for bot in 0..count {
@@ -268,7 +263,7 @@ impl Place {
         place
     }
 
-    /// A place with `cup.toml`, a tournament of the game in `tally/` under these `[limits]`.
+    /// A folder with `cup.toml`, a tournament of the game in `tally/` under these `[limits]`.
     pub fn tally(limits: &str) -> Self {
         let place = Self::new();
         place
@@ -281,7 +276,8 @@ impl Place {
         place
     }
 
-    /// The turns of a match of `cup.toml` among `bots`, which is kept as `match.json` and has to verify.
+    /// Plays a match of `cup.toml` among `bots`, saves it as `match.json` and verifies it. Returns
+    /// its turns.
     #[track_caller]
     pub fn turns(&self, bots: &str) -> Value {
         self.ok(&format!(
@@ -341,7 +337,7 @@ impl Place {
         self.write(file, &*matches.replace_all(&self.read(file), "matches = 1"));
     }
 
-    /// `program`, started here with temporary files and a cache of its own.
+    /// A command that runs `program` in this folder, with its own temporary folder and cache.
     pub fn program(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
         command
@@ -386,20 +382,17 @@ impl Place {
         ))
     }
 
-    /// Every file below a folder, by its path from this place.
+    /// Every file below `folder`, as a path relative to the test's folder.
     pub fn files(&self, folder: &str) -> Vec<String> {
-        let found = glob::glob(&format!("{}/**/*", self.path(folder).display()))
-            .unwrap()
-            .flatten()
-            .filter(|path| path.is_file());
-        found
-            .map(|path| {
-                path.strip_prefix(self.0.path())
-                    .unwrap()
-                    .display()
-                    .to_string()
-            })
-            .collect()
+        let pattern = format!("{}/**/*", self.path(folder).display());
+        let mut files = Vec::new();
+        for path in glob::glob(&pattern).unwrap().flatten() {
+            if path.is_file() {
+                let relative = path.strip_prefix(self.0.path()).unwrap();
+                files.push(relative.display().to_string());
+            }
+        }
+        files
     }
 
     pub fn records(&self, run: &str) -> Vec<Value> {
@@ -409,18 +402,16 @@ impl Place {
             .collect()
     }
 
-    /// Each match's players and moves, by its id: all that makes two runs the same.
+    /// Each match's players and moves, by its id. Two runs are equivalent if these are equal.
     pub fn moves(&self, run: &str) -> BTreeMap<String, (Vec<String>, Vec<String>)> {
-        let moves = |record: Value| {
-            (
-                record["id"].as_str().unwrap().into(),
-                (
-                    column(&record["players"], "name"),
-                    column(&record["turns"], "move"),
-                ),
-            )
-        };
-        self.records(run).into_iter().map(moves).collect()
+        let mut matches = BTreeMap::new();
+        for record in self.records(run) {
+            let id = record["id"].as_str().unwrap().into();
+            let players = column(&record["players"], "name");
+            let moves = column(&record["turns"], "move");
+            matches.insert(id, (players, moves));
+        }
+        matches
     }
 
     /// The standings without their times: "name points" for each rank.
@@ -434,33 +425,28 @@ impl Place {
     }
 }
 
-/// One key of each object in a list, as text.
-pub fn column(rows: &Value, key: &str) -> Vec<String> {
-    rows.as_array()
-        .unwrap()
-        .iter()
-        .map(|row| {
-            row[key]
-                .as_str()
-                .map_or_else(|| row[key].to_string(), Into::into)
-        })
-        .collect()
+/// The items of a JSON list.
+#[track_caller]
+pub fn items(list: &Value) -> &[Value] {
+    list.as_array().expect("a JSON list")
 }
 
-/// Each turn's move, or else the kind of its fault.
-pub fn outcomes(turns: &Value) -> String {
-    let outcome = |turn: &Value| {
-        turn["fault"]["kind"]
-            .as_str()
-            .map_or_else(|| turn["move"].to_string(), Into::into)
+/// One key of each object in a list, as text.
+pub fn column(rows: &Value, key: &str) -> Vec<String> {
+    let cell = |row: &Value| match &row[key] {
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
     };
-    turns
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(outcome)
-        .collect::<Vec<_>>()
-        .join(" ")
+    items(rows).iter().map(cell).collect()
+}
+
+/// Each turn's move, or the kind of its fault if it has one.
+pub fn outcomes(turns: &Value) -> String {
+    let outcome = |turn: &Value| match turn["fault"]["kind"].as_str() {
+        Some(kind) => kind.to_owned(),
+        None => turn["move"].to_string(),
+    };
+    Vec::from_iter(items(turns).iter().map(outcome)).join(" ")
 }
 
 pub fn non_blank_lines(source: &str) -> usize {

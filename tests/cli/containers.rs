@@ -1,4 +1,4 @@
-//! Archives, and what lies around a bot in them and in folders.
+//! Archives, and the other files that come with a bot in an archive or a folder.
 
 use std::io::Write;
 
@@ -19,14 +19,12 @@ pub fn refusals(place: &Place) -> Vec<String> {
 pub fn assert_refused(refusals: &[String], expected: &[(&str, &str)]) {
     assert_eq!(refusals.len(), expected.len(), "{refusals:#?}");
     for (refusal, (name, words)) in refusals.iter().zip(expected) {
-        assert!(
-            refusal.starts_with(&format!("{name}: ")) && refusal.contains(words),
-            "{refusal}"
-        );
+        assert!(refusal.starts_with(&format!("{name}: ")), "{refusal}");
+        assert!(refusal.contains(words), "{refusal}");
     }
 }
 
-/// A gzipped tar of one header, whatever that claims, and then `zeros` bytes.
+/// A gzipped tar with one header, which may declare any size, followed by `zeros` zero bytes.
 fn forged_tar(name: &str, kind: tar::EntryType, size: u64, zeros: usize) -> Vec<u8> {
     let mut header = tar::Header::new_gnu();
     header.as_old_mut().name[..name.len()].copy_from_slice(name.as_bytes());
@@ -133,7 +131,7 @@ fn environments_and_build_output_count_against_no_limit_and_are_kept_where_neede
 }
 
 #[test]
-fn an_archive_is_unpacked_beside_paperwork_but_not_beside_a_program() {
+fn an_archive_is_unpacked_beside_documents_but_not_beside_a_program() {
     needs!("python3");
     let place = solo();
     let code = zip(&[("team/bot.py", b"print(open('card.json').read())")]);
@@ -165,7 +163,7 @@ fn an_archive_is_unpacked_beside_paperwork_but_not_beside_a_program() {
 }
 
 #[test]
-fn documents_among_the_submissions_are_passed_over_with_a_note() {
+fn documents_among_the_submissions_are_skipped_with_a_note() {
     needs!("python3");
     let place = solo();
     for document in [
@@ -185,7 +183,7 @@ fn documents_among_the_submissions_are_passed_over_with_a_note() {
 }
 
 #[test]
-fn a_stray_byte_neither_stops_source_nor_changes_its_utf_8() {
+fn a_stray_byte_does_not_reject_or_change_utf8_source() {
     needs!("python3", "javac");
     let place = solo();
     let mixed =
@@ -201,12 +199,13 @@ fn a_stray_byte_neither_stops_source_nor_changes_its_utf_8() {
         "bots/declared.py",
         mixed("# coding: latin-1\nassert '", "' == 'caf\\xe9'\nprint(1)"),
     );
-    let main = "public static void main(String[] a) { System.out.println(\"é\".equals(\"\\u00e9\") ? 1 : -1); }";
+    let main = "public static void main(String[] a) { System.out.println(\"é\".equals(\"\\u00e9\") \
+        ? 1 : -1); }";
     place.write(
         "bots/Mixed2.java",
         mixed("// ", &format!("\npublic class Mixed2 {{ {main} }}")),
     );
-    // Without a mark that its names are UTF-8, a ZIP's are in code page 437.
+    // Without the UTF-8 flag, a ZIP's file names are in code page 437.
     let mut old = zip(&[
         ("bot.py", "print(open('cart\u{e9}').read())".as_bytes()),
         ("cart?", b"1"),

@@ -28,7 +28,12 @@ fn submissions_that_differ_only_in_kit_names_and_reports_are_pointed_out() {
     place.write(
         "cup.toml",
         format!(
-            "game = 'battleship'\nbots = ['bots/*', 'bots/cy']\nlimits.launch = 'match'\n[season]\nmatches = 1\n{twice}"
+            "game = 'battleship'\n\
+             bots = ['bots/*', 'bots/cy']\n\
+             limits.launch = 'match'\n\
+             [season]\n\
+             matches = 1\n\
+             {twice}"
         ),
     );
 

@@ -33,6 +33,17 @@ fn download(place: &Place) {
         .exits(0);
 }
 
+/// Uploads the kit's bot for a student, with `extra` code at its end.
+fn submit(place: &Place, student: usize, extra: &str) {
+    let kit = place.read("course-pack/kits/python/battleship_bot.py");
+    let source = format!("{kit}\n# source-{student}-marker\n{extra}");
+    place.write(&upload(student), source);
+}
+
+fn ladder(place: &Place) -> serde_json::Value {
+    place.ok("standings seasons/course --json").json()
+}
+
 #[test]
 fn a_course_goes_from_the_download_to_the_gradebook_as_written() {
     needs!("python3");
@@ -52,23 +63,24 @@ fn a_course_goes_from_the_download_to_the_gradebook_as_written() {
         place.edit("course.toml", from, to);
     }
     place.shell(pack).exits(0);
-    let hand_in = |student: usize, start: &str| {
-        let kit = place.read("course-pack/kits/python/battleship_bot.py");
-        place.write(
-            &upload(student),
-            format!("{kit}\n# source-{student}-marker\n{start}"),
-        );
-    };
-    let ladder = || place.ok("standings seasons/course --json").json();
-    (0..11).for_each(|student| hand_in(student, ""));
+    for student in 0..11 {
+        submit(&place, student, "");
+    }
     download(&place);
     place.shell(night).exits(0).says(&["after round 1"]);
 
-    // One broken update, one good one, and a late team. The round is killed, and goes on.
-    hand_in(0, "def broken(:");
-    hand_in(1, "# better");
-    hand_in(11, "");
-    download(&place);
+    play_an_interrupted_round(&place, night, publish);
+    start_a_new_period(&place, night, publish);
+    play_the_final(&place, finals);
+    fill_in_the_gradebook(&place, marks);
+}
+
+/// One broken update, one good one, and a late team. The round is killed, and then resumed.
+fn play_an_interrupted_round(place: &Place, night: &str, publish: &str) {
+    submit(place, 0, "def broken(:");
+    submit(place, 1, "# better");
+    submit(place, 11, "");
+    download(place);
     let round = Running::start(&mut place.command("season course.toml"));
     eventually("a match is played", || {
         !place.files("seasons/course/rounds/002/matches").is_empty()
@@ -79,19 +91,14 @@ fn a_course_goes_from_the_download_to_the_gradebook_as_written() {
         "New versions: Bo Chen",
         "Ada Byrne plays its last version that works",
     ]);
-    assert_eq!(ladder()["complete"], false);
+    assert_eq!(ladder(place)["complete"], false);
     place
         .shell(night)
         .exits(0)
         .says(&["played before", "after round 2"]);
-    let table = ladder();
-    assert_eq!(
-        (
-            table["standings"].as_array().unwrap().len(),
-            column(&table["refused"], "name")
-        ),
-        (12, vec!["Ada Byrne".into()])
-    );
+    let table = ladder(place);
+    assert_eq!(table["standings"].as_array().unwrap().len(), 12);
+    assert_eq!(column(&table["refused"], "name"), ["Ada Byrne"]);
     place.shell(publish).exits(0);
     assert!(
         place
@@ -104,16 +111,16 @@ fn a_course_goes_from_the_download_to_the_gradebook_as_written() {
             .iter()
             .all(|file| !place.read(file).contains("def broken"))
     );
+}
 
+fn start_a_new_period(place: &Place, night: &str, publish: &str) {
     place.edit("course.toml", "\"1s\"", "\"2s\"");
     place
         .shell(night)
         .exits(0)
         .says(&["The table starts a new period", "move_time"]);
-    assert_eq!(
-        (&ladder()["period"], &ladder()["period_since"]),
-        (&2.into(), &3.into())
-    );
+    assert_eq!(ladder(place)["period"], 2);
+    assert_eq!(ladder(place)["period_since"], 3);
     place
         .ok("rerun seasons/course/rounds/001/matches/stage-1/round-1/s1-r1-p1-m1-a1.json")
         .says(&["identical"]);
@@ -125,7 +132,9 @@ fn a_course_goes_from_the_download_to_the_gradebook_as_written() {
             .read(&format!("public/team-{slug}.html"))
             .contains("<b>v2</b>")
     );
+}
 
+fn play_the_final(place: &Place, finals: &str) {
     place
         .shell(finals)
         .exits(0)
@@ -134,11 +143,11 @@ fn a_course_goes_from_the_download_to_the_gradebook_as_written() {
         .shell("python3 -m zipfile -l feedback/moodle-feedback.zip")
         .exits(0)
         .stdout;
-    assert!(
-        zipped.contains("Zoë Ng_48112_assignsubmission_file_/botbout-feedback.html")
-            && zipped.lines().count() == 13
-    );
+    assert!(zipped.contains("Zoë Ng_48112_assignsubmission_file_/botbout-feedback.html"));
+    assert_eq!(zipped.lines().count(), 13);
+}
 
+fn fill_in_the_gradebook(place: &Place, marks: &str) {
     let row = |(id, name): (usize, &&str)| {
         format!("\"Participant {id}\",\"{name}\",Submitted,,100.00,Yes,-\n")
     };
@@ -148,7 +157,11 @@ fn a_course_goes_from_the_download_to_the_gradebook_as_written() {
         .collect();
     place.write(
         "grades.csv",
-        format!("Identifier,Full name,Status,Grade,Maximum Grade,Grade can be changed,Last modified (grade)\n{rows}"),
+        format!(
+            "Identifier,Full name,Status,Grade,Maximum Grade,Grade can be changed,Last \
+             modified (grade)\n\
+             {rows}"
+        ),
     );
     place
         .shell(marks)

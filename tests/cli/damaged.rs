@@ -1,4 +1,4 @@
-//! A download that is damaged, or only half there, costs no student anything.
+//! A damaged or incomplete download does not harm any student.
 
 use crate::common::*;
 use crate::intake::zip;
@@ -7,7 +7,7 @@ fn upload(id: usize) -> String {
     format!("S{id}_{id}_assignsubmission_file/bot.sh")
 }
 
-/// A season of four students, in which each plays this `card`.
+/// A download with four students, whose bots all play `card`.
 fn download(card: usize) -> Vec<u8> {
     let program = format!("#!/bin/sh\necho {card}\n");
     let names = Vec::from_iter((101..105).map(upload));
@@ -67,7 +67,8 @@ fn a_damaged_download_is_refused_as_a_whole() {
                 .exits(2)
                 .says(&["d.zip is damaged", "download it again"])
                 .stderr;
-            assert!(!said.contains("S10") && !said.contains("playing"), "{said}");
+            assert!(!said.contains("S10"), "{said}");
+            assert!(!said.contains("playing"), "{said}");
         }
     }
     assert_eq!(
@@ -78,7 +79,7 @@ fn a_damaged_download_is_refused_as_a_whole() {
 }
 
 #[test]
-fn a_damaged_download_does_not_let_an_earlier_final_pass_for_current() {
+fn a_damaged_download_does_not_make_an_earlier_final_look_current() {
     needs!("python3");
     let place = course("d.zip");
     place.edit("cup.toml", "[season]", "[marks]\nrank = 10\n[season]");
@@ -92,7 +93,7 @@ fn a_damaged_download_does_not_let_an_earlier_final_pass_for_current() {
 }
 
 #[test]
-fn a_sound_download_opens_whichever_tool_packed_it() {
+fn an_intact_download_opens_whichever_tool_packed_it() {
     needs!("python3", "7z", "tar");
     let place = course("d.zip");
     for id in 101..103 {
@@ -128,7 +129,7 @@ with zipfile.ZipFile(sys.stdout.buffer, 'w', zipfile.ZIP_DEFLATED) as archive:
 fn watching_waits_for_a_folder_that_is_half_copied() {
     needs!("python3");
     let place = course("download");
-    let hand_in = |folder: &str, ids: std::ops::Range<usize>, card: usize| {
+    let submit = |folder: &str, ids: std::ops::Range<usize>, card: usize| {
         for id in ids {
             place.write(
                 &format!("{folder}/{}", upload(id)),
@@ -136,7 +137,7 @@ fn watching_waits_for_a_folder_that_is_half_copied() {
             );
         }
     };
-    hand_in("download", 101..106, 1);
+    submit("download", 101..106, 1);
     let log = std::fs::File::create(place.path("log.txt")).unwrap();
     let mut command = place.command("season cup.toml --watch");
     let _watcher = Running(
@@ -146,14 +147,14 @@ fn watching_waits_for_a_folder_that_is_half_copied() {
             .spawn()
             .unwrap(),
     );
-    let rests = |times: usize| {
+    let wait_until_idle = |times: usize| {
         eventually("it watches", || {
             place.read("log.txt").matches("Watching").count() >= times
-        })
+        });
     };
-    rests(1);
+    wait_until_idle(1);
     // Some tools make all folders before they copy a file.
-    hand_in("new", 101..103, 2);
+    submit("new", 101..103, 2);
     place
         .shell("mkdir new/S103_103_assignsubmission_file; mv download old; mv new download")
         .exits(0);
@@ -161,7 +162,7 @@ fn watching_waits_for_a_folder_that_is_half_copied() {
         place.read("log.txt").contains("3 of the 5 teams")
     });
     assert!(!place.path("seasons/cup/rounds/002").exists());
-    hand_in("download", 103..106, 2);
+    submit("download", 103..106, 2);
     eventually("it plays", || {
         place.read("log.txt").contains("New versions")
     });

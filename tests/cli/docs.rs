@@ -76,22 +76,15 @@ fn the_gnu_parallel_recipe_runs_as_written() {
 
 #[test]
 fn every_link_leads_to_a_file() {
-    for page in glob::glob(repository("docs/*.md").to_str().unwrap())
-        .unwrap()
-        .flatten()
-        .chain([repository("README.md")])
-    {
+    let docs = glob::glob(repository("docs/*.md").to_str().unwrap()).unwrap();
+    for page in docs.flatten().chain([repository("README.md")]) {
         let text = std::fs::read_to_string(&page).unwrap();
-        for link in text
-            .split("](")
-            .skip(1)
-            .filter_map(|rest| rest.split([')', '#']).next())
-            .filter(|link| !link.starts_with("http"))
-        {
-            assert!(
-                page.parent().unwrap().join(link).exists(),
-                "{page:?}: {link}"
-            );
+        for rest in text.split("](").skip(1) {
+            let link = rest.split([')', '#']).next().unwrap();
+            if !link.starts_with("http") {
+                let target = page.parent().unwrap().join(link);
+                assert!(target.exists(), "{page:?}: {link}");
+            }
         }
     }
 }

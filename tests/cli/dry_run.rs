@@ -40,13 +40,8 @@ fn every_entry_that_faults_on_its_first_turns_is_named_with_the_reason() {
         "no_such_module",
         "one-move faults on its turn 2",
     ];
-    assert!(
-        !place
-            .ok("run cup.toml --dry-run")
-            .says(&said)
-            .stdout
-            .contains("sound faults")
-    );
+    let dry_run = place.ok("run cup.toml --dry-run").says(&said);
+    assert!(!dry_run.stdout.contains("sound faults"));
     assert!(!place.path("runs").exists());
 }
 

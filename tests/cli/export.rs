@@ -8,7 +8,9 @@ use crate::common::*;
 use crate::containers::{assert_refused, refusals};
 use crate::intake::{solo, zip};
 
-const SUM: &[u8] = b"import cards\nif __name__ == '__main__':\n    print(cards.CARD + int(open('level-1.txt').read()))";
+const SUM: &[u8] = b"import cards\n\
+                     if __name__ == '__main__':\n    \
+                     print(cards.CARD + int(open('level-1.txt').read()))";
 
 /// A tournament of `plain` and of these files, as `download.zip` or as the folder `download`.
 fn course(download: &str, files: &[(&str, &[u8])]) -> Place {
@@ -18,20 +20,20 @@ fn course(download: &str, files: &[(&str, &[u8])]) -> Place {
         "bots =",
         &format!("export = '{download}'\nbots ="),
     );
-    hand_in(&place, download, files);
+    submit(&place, download, files);
     place
 }
 
-fn hand_in(place: &Place, download: &str, files: &[(&str, &[u8])]) {
+fn submit(place: &Place, download: &str, files: &[(&str, &[u8])]) {
     if download.ends_with(".zip") {
         return place.write(download, zip(files));
     }
-    files
-        .iter()
-        .for_each(|(name, bytes)| place.write(&format!("{download}/{name}"), bytes));
+    for (name, bytes) in files {
+        place.write(&format!("{download}/{name}"), bytes);
+    }
 }
 
-/// Plays, and gives "name id card" for each bot.
+/// Plays the tournament, and returns "name id card" for each bot.
 fn played(place: &Place) -> Vec<String> {
     place.ok("run cup.toml");
     let cards: BTreeMap<_, _> = place
@@ -128,7 +130,7 @@ fn canvas_renaming_is_undone_and_a_later_change_is_noticed() {
         );
         assert!(!place.ok("run cup.toml").stderr.contains("changed"));
         files[2].1 = b"CARD = 9";
-        hand_in(&place, download, &files);
+        submit(&place, download, &files);
         let said = place.ok("run cup.toml").says(&["doejo has changed"]).stderr;
         assert_eq!(said.matches("has changed").count(), 1, "{said}");
     }
@@ -151,7 +153,7 @@ fn a_table_with_a_students_name_chooses_their_entry_point_or_replaces_their_uplo
 }
 
 #[test]
-fn a_download_that_is_entered_as_bots_gets_advice_and_a_wrong_export_its_line() {
+fn a_download_listed_under_bots_gets_advice_and_a_wrong_export_gets_its_line_number() {
     needs!("python3");
     for name in [
         "doejo_1001_2001_bot.py",

@@ -61,7 +61,8 @@ fn a_fault_gets_a_fallback_and_is_shown_with_what_the_bot_printed() {
     let place = Place::new();
     place.write(
         "off.sh",
-        "printf 'thinking\\033[2J\\n' >&2\necho '{\"combat\": {\"cell\": [8, 2], \"ability\": {\"None\": {}}}}'",
+        "printf 'thinking\\033[2J\\n' >&2\n\
+         echo '{\"combat\": {\"cell\": [8, 2], \"ability\": {\"None\": {}}}}'",
     );
     place.ok("play battleship off.sh starter:hunter --seed 0 --record match.json");
     let turn = &place.json("match.json")["turns"][10];
@@ -70,10 +71,8 @@ fn a_fault_gets_a_fallback_and_is_shown_with_what_the_bot_printed() {
         turn["fault"]["message"],
         "cell [8, 2] is off the board: rows are 0 to 7"
     );
-    assert!(
-        turn["ms"].as_f64().unwrap() > 0.0
-            && turn["move"]["combat"]["cell"][0].as_u64().unwrap() < 8
-    );
+    assert!(turn["ms"].as_f64().unwrap() > 0.0);
+    assert!(turn["move"]["combat"]["cell"][0].as_u64().unwrap() < 8);
     let shown = place.ok("show match.json").says(&[
         "FAULT (illegal)",
         "stderr | thinking",
@@ -157,10 +156,8 @@ fn a_record_that_does_not_replay_costs_only_its_replay() {
             "{command}"
         );
     }
-    assert!(
-        place.read("feedback/faulty.html").contains("oops")
-            && place.path("feedback/one.html").exists()
-    );
+    assert!(place.read("feedback/faulty.html").contains("oops"));
+    assert!(place.path("feedback/one.html").exists());
 }
 
 #[test]

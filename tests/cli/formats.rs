@@ -7,14 +7,19 @@ use serde_json::json;
 use crate::common::*;
 
 const DOUBLE: &str = "[[stage]]\nformat = 'double-elimination'\nmatches = 1";
-const SEEDED_DOUBLE: &str = "[[stage]]\nformat = 'solo'\nmatches = 1\n[[stage]]\nformat = 'double-elimination'\nmatches = 1";
+const SEEDED_DOUBLE: &str = "[[stage]]\n\
+                             format = 'solo'\n\
+                             matches = 1\n\
+                             [[stage]]\n\
+                             format = 'double-elimination'\n\
+                             matches = 1";
 
-/// So many bots, each of which beats those after it in the alphabet.
+/// A tournament in which each bot beats those after it in the alphabet.
 fn ladder(count: usize, stages: &str) -> Place {
     let place = Place::high_card(&[], stages);
-    ('a'..)
-        .zip((1..=count).rev())
-        .for_each(|(name, card)| place.card(&name.to_string(), &card.to_string()));
+    for (name, card) in ('a'..).zip((1..=count).rev()) {
+        place.card(&name.to_string(), &card.to_string());
+    }
     place
 }
 
@@ -22,7 +27,7 @@ fn rule(place: &Place, words: &str) -> Ran {
     place.ok(&format!("ruling runs/cup {words} --reason why"))
 }
 
-/// Plays what is due and no more, in two shards.
+/// Plays only the pending matches, in two shards.
 fn play_a_round(place: &Place) {
     place.ok("run cup.toml --plan-only");
     place.ok("work runs/cup --shard 1/2");
@@ -96,7 +101,8 @@ fn a_double_elimination_gives_byes_a_second_chance_and_a_grand_final() {
     ]);
     place.ok("report runs/cup");
     let page = place.read("runs/cup/site/stage-2.html");
-    assert!(page.contains("Losers’ bracket") && !page.contains("If needed"));
+    assert!(page.contains("Losers’ bracket"));
+    assert!(!page.contains("If needed"));
 
     rule(&place, "award s2-r8-p1 b").says(&["The run is unfinished"]);
     assert_eq!(
@@ -121,7 +127,8 @@ fn a_double_elimination_gives_byes_a_second_chance_and_a_grand_final() {
     );
     rule(&place, "redraw");
     assert_eq!(place.ok("run cup.toml --json").json()["complete"], true);
-    assert_eq!((bracket(&place).len(), flagged(&place).len()), (8, 0));
+    assert_eq!(bracket(&place).len(), 8);
+    assert_eq!(flagged(&place).len(), 0);
     place.ok("verify runs/cup");
 }
 
@@ -132,10 +139,8 @@ fn in_a_double_elimination_of_any_size_all_but_the_champion_lose_twice() {
         let place = Place::lucky(field, DOUBLE);
         let standings = place.ok("run cup.toml --json").json();
         let mut defeats: BTreeMap<&str, usize> = BTreeMap::new();
-        for series in standings["bracket"].as_array().unwrap() {
-            for loser in series["bots"]
-                .as_array()
-                .unwrap()
+        for series in items(&standings["bracket"]) {
+            for loser in items(&series["bots"])
                 .iter()
                 .filter(|&bot| *bot != series["winner"])
             {
@@ -156,7 +161,9 @@ fn in_a_double_elimination_of_any_size_all_but_the_champion_lose_twice() {
 fn a_ruling_between_two_rounds_of_a_double_elimination_puts_no_bot_on_both_sides() {
     needs!("python3");
     let place = ladder(4, SEEDED_DOUBLE);
-    (0..3).for_each(|_| play_a_round(&place));
+    for _ in 0..3 {
+        play_a_round(&place);
+    }
     rule(&place, "award s2-r1-p1 d");
     place.ok("run cup.toml");
     assert_eq!(
@@ -187,7 +194,20 @@ fn a_ruling_between_two_rounds_of_a_double_elimination_puts_no_bot_on_both_sides
     place.ok("verify runs/cup");
 }
 
-/// Four bots that name 4 down to 1, against two that name 3 and 2.
+/// Requires that all four bots of [`gauntlet`] play each combination of seed, seat and opponent.
+fn assert_same_seeds_seats_and_opponents(place: &Place) {
+    let mut bots_by_setup: BTreeMap<String, usize> = BTreeMap::new();
+    for record in place.records("runs/cup") {
+        // A ranked bot's name is one letter, so dropping the first letter leaves only the opponent.
+        let names = column(&record["players"], "name");
+        let seats = Vec::from_iter(names.iter().map(|name| &name[1..]));
+        let setup = format!("{} {seats:?}", record["seed"]);
+        *bots_by_setup.entry(setup).or_default() += 1;
+    }
+    assert_eq!(Vec::from_iter(bots_by_setup.into_values()), [4; 4]);
+}
+
+/// Four bots that play the cards 4 down to 1, against two opponents that play 3 and 2.
 fn gauntlet(rest: &str) -> Place {
     let stage =
         "[[stage]]\nformat = 'gauntlet'\nopponents = ['marks/strong.sh', 'marks/w*']\nmatches = 2";
@@ -212,22 +232,7 @@ fn in_a_gauntlet_all_play_the_same_seeds_against_opponents_that_are_not_ranked()
         "not ranked:\n  strong\n  weak",
     ]);
     assert_eq!(place.table("runs/cup"), ["a 4", "b 3", "c 1", "d 0"]);
-    let mut sittings: BTreeMap<String, usize> = BTreeMap::new();
-    for record in place.records("runs/cup") {
-        let seats = Vec::from_iter(
-            column(&record["players"], "name")
-                .into_iter()
-                .map(|it| it[1..].to_owned()),
-        );
-        *sittings
-            .entry(format!("{} {seats:?}", record["seed"]))
-            .or_default() += 1;
-    }
-    assert_eq!(
-        sittings.into_values().collect::<Vec<_>>(),
-        [4; 4],
-        "each has each seed, seat and opponent"
-    );
+    assert_same_seeds_seats_and_opponents(&place);
 
     let standings = place.ok("standings runs/cup --json").json();
     let rows = &standings["standings"];
@@ -268,6 +273,7 @@ fn in_a_gauntlet_all_play_the_same_seeds_against_opponents_that_are_not_ranked()
         column(&place.ok("analyze runs/cup --json").json()["bots"], "name").len(),
         6
     );
+
     place.ok("report runs/cup");
     assert!(
         place
@@ -280,8 +286,8 @@ fn in_a_gauntlet_all_play_the_same_seeds_against_opponents_that_are_not_ranked()
             .contains(">strong</a>")
     );
 
-    place.write("mended.sh", "echo 0");
-    rule(&place, "replace strong mended.sh").says(&["8 matches due"]);
+    place.write("corrected.sh", "echo 0");
+    rule(&place, "replace strong corrected.sh").says(&["8 matches due"]);
     rule(&place, "disqualify a");
     place.ok("run cup.toml");
     assert_eq!(place.table("runs/cup"), ["b 4", "c 3", "d 2", "a 0"]);
@@ -307,11 +313,20 @@ fn a_gauntlet_resumes_without_its_opponents_files_but_not_with_other_opponents()
 }
 
 #[test]
-fn an_entry_can_be_an_opponent_and_one_that_is_only_that_plays_no_other_stage() {
+fn an_entry_can_be_an_opponent_and_a_pure_opponent_plays_no_other_stage() {
     needs!("python3");
-    let stages = "[[stage]]\nformat = 'round-robin'\nmatches = 1\n\
-                  [[stage]]\nformat = 'gauntlet'\nopponents = ['A', 'bots/c.sh', 'guest.sh']\ntop = 2\nseats = 3\nmatches = 1\n\
-                  [[stage]]\nformat = 'knockout'\nmatches = 1";
+    let stages = "[[stage]]\n\
+                  format = 'round-robin'\n\
+                  matches = 1\n\
+                  [[stage]]\n\
+                  format = 'gauntlet'\n\
+                  opponents = ['A', 'bots/c.sh', 'guest.sh']\n\
+                  top = 2\n\
+                  seats = 3\n\
+                  matches = 1\n\
+                  [[stage]]\n\
+                  format = 'knockout'\n\
+                  matches = 1";
     let place = ladder(5, stages);
     place.write("guest.sh", "echo 0");
     assert_eq!(

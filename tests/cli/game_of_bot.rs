@@ -10,7 +10,7 @@ fn plays_connect_four(place: &Place, bot: &str) -> Ran {
 }
 
 #[test]
-fn the_note_of_an_own_game_follows_the_bot_about() {
+fn the_note_about_a_custom_game_moves_with_the_bot() {
     needs!("python3");
     let place = Place::new();
     place
@@ -57,7 +57,7 @@ fn the_note_names_the_vgdl_game_and_stays_out_of_runs() {
         .run("check bots/mine --seats 2")
         .exits(2)
         .says(&["seats 1 bot"]);
-    // A second bot in the folder has a game of its own.
+    // A second bot in the folder is for a different game.
     place.ok("new battleship bots/mine");
     place.write("empty.json", "{}");
     place.ok("check bots/mine/battleship_bot.py --state empty.json");
@@ -67,7 +67,11 @@ fn the_note_names_the_vgdl_game_and_stays_out_of_runs() {
         .says(&["seats 1 bot"]);
     place.write(
         "cup.toml",
-        "game = 'battleship'\nbots = ['bots/*', 'starter:random']\n[[stage]]\nformat = 'round-robin'\nmatches = 1",
+        "game = 'battleship'\n\
+         bots = ['bots/*', 'starter:random']\n\
+         [[stage]]\n\
+         format = 'round-robin'\n\
+         matches = 1",
     );
     place.ok("run cup.toml");
     assert_eq!(
@@ -86,7 +90,7 @@ fn the_note_names_the_vgdl_game_and_stays_out_of_runs() {
 }
 
 #[test]
-fn a_bot_that_shows_no_game_is_tried_at_battleship_with_a_warning() {
+fn a_bot_of_no_known_game_is_checked_as_battleship_with_a_warning() {
     needs!("bash");
     let place = Place::new();
     place.write("empty.json", "{}");

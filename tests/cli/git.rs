@@ -96,7 +96,7 @@ fn each_clone_plays_its_tagged_commit_under_either_hash_and_one_without_the_tag_
 }
 
 #[test]
-fn nothing_that_a_clone_names_is_run_and_its_attributes_and_replacements_change_nothing() {
+fn a_clones_hooks_attributes_and_replacements_have_no_effect() {
     needs!("python3", "git");
     let place = entering("repos/*@final");
     place.write(
@@ -231,7 +231,7 @@ fn a_season_records_the_commit_that_played_and_not_the_one_that_was_refused() {
 }
 
 #[test]
-fn a_clone_that_loses_its_tag_sits_out_a_round_and_then_joins_again() {
+fn a_clone_that_loses_its_tag_misses_a_round_and_then_joins_again() {
     needs!("python3", "git");
     let place = Place::high_card(&[("a", "1"), ("b", "2")], "[season]\nmatches = 1");
     place.edit("cup.toml", "bots = [", "bots = ['repos/*@final', ");

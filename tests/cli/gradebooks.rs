@@ -1,8 +1,10 @@
-//! Filling in Moodle's and Canvas's gradebooks: only where the evidence agrees, however the files were saved.
+//! Filling in Moodle's and Canvas's gradebooks: only where the evidence agrees, however the files
+//! were saved.
 
 use crate::common::*;
 
-/// A run of a download with these names, whose bots are ever weaker. The marks fall evenly from 10 to 0.
+/// A run of a download with these names, from the strongest bot to the weakest. The marks fall
+/// evenly from 10 to 0.
 fn course(uploads: &[&str]) -> Place {
     let place = Place::high_card(
         &[],
@@ -19,7 +21,24 @@ fn course(uploads: &[&str]) -> Place {
     place
 }
 
-/// Fills in a gradebook in which each `@` is an empty cell, and returns what the copy has there.
+/// All the cells of a CSV file, row by row.
+fn cells(text: &str) -> Vec<String> {
+    let delimiter = if text.contains(';') { b';' } else { b',' };
+    let reader = csv::ReaderBuilder::new()
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(delimiter)
+        .from_reader(text.as_bytes());
+
+    let mut cells = Vec::new();
+    for row in reader.into_records() {
+        cells.extend(row.unwrap().iter().map(String::from));
+    }
+    cells
+}
+
+/// Fills in a gradebook in which each `@` stands for an empty cell. Returns those cells of the
+/// marked copy.
 #[track_caller]
 fn fill(place: &Place, gradebook: &str, flags: &str) -> (String, Ran) {
     place.write("g.csv", gradebook.replace('@', ""));
@@ -28,28 +47,16 @@ fn fill(place: &Place, gradebook: &str, flags: &str) -> (String, Ran) {
             "rm -f out.csv; botbout marks runs/cup --into g.csv --to out.csv {flags}"
         ))
         .exits(0);
-    let cells = |text: &str| {
-        let delimiter = if text.contains(';') { b';' } else { b',' };
-        let mut reader = csv::ReaderBuilder::new();
-        let rows = reader
-            .has_headers(false)
-            .flexible(true)
-            .delimiter(delimiter)
-            .from_reader(text.as_bytes());
-        Vec::from_iter(
-            rows.into_records()
-                .flat_map(|row| Vec::from_iter(row.unwrap().iter().map(String::from))),
-        )
-    };
+
     let before = cells(gradebook);
     let after = cells(&place.read("out.csv"));
     // The copy has no title.
     let mut grades = Vec::new();
     for (before, after) in before[before.len() - after.len()..].iter().zip(after) {
         if before.contains('@') {
-            grades.push(after)
+            grades.push(after);
         } else {
-            assert_eq!(*before, after)
+            assert_eq!(*before, after);
         }
     }
     (grades.join("|"), ran)
@@ -59,16 +66,25 @@ const STUDENTS: [&str; 2] = [
     "Ann Ash_11_assignsubmission_file",
     "Bob OBirch_12_assignsubmission_file",
 ];
-const CANVAS: &str = "Student,ID,Section,Bot (8)\n    Points Possible,,,10.00\n\
-    \"Ash, Ann\",1001,A,@\n\"Birch, Bob\",1002,A,@\n\"Cedar, Cy\",1003,A,@\n\"Dale, Di\",1004,A,@\n";
+const CANVAS: &str = "Student,ID,Section,Bot (8)\n    \
+                      Points Possible,,,10.00\n\
+                      \"Ash, Ann\",1001,A,@\n\
+                      \"Birch, Bob\",1002,A,@\n\
+                      \"Cedar, Cy\",1003,A,@\n\
+                      \"Dale, Di\",1004,A,@\n";
 
 #[test]
 fn a_worksheet_loads_in_any_language_and_order_with_a_title_totals_or_a_cell_of_two_lines() {
     needs!("python3");
     let place = course(&STUDENTS);
     let worksheets = [
-        "AI 101, spring\n\nGrade;Full name;Maximum Grade;Comments;Identifier\n\
-         @;Ann Ash;10,00;\"good\nwork\";Participant 11\n@;Bob O'Birch;10,00;;Participant 12\n0;;20,00;;Total\n",
+        "AI 101, spring\n\
+         \n\
+         Grade;Full name;Maximum Grade;Comments;Identifier\n\
+         @;Ann Ash;10,00;\"good\n\
+         work\";Participant 11\n\
+         @;Bob O'Birch;10,00;;Participant 12\n\
+         0;;20,00;;Total\n",
         "Bestwertung,Login,Name,Bewertung,ID,Geändert (Bewertung)\n\
          10,s1,Ann Ash,@,Teilnehmer/in11,-\n10,s2,Bob O'Birch,@,Teilnehmer/in12,-\n",
         "Identifier,Status,Grade,Maximum Grade,Full name\n\
@@ -81,7 +97,7 @@ fn a_worksheet_loads_in_any_language_and_order_with_a_title_totals_or_a_cell_of_
     assert_eq!(grades, "|0");
     ran.says(&["Ann Oak (11): the upload with their id has another name, Ann Ash"]);
     let edited = "Identifier,Full name,Grade,Maximum Grade\nParticipant 11,Ａｎｎ Ash,@,20.00\n\
-        Participant 12,Bob O'Birch,@,#REF!\nParticipant 13,Cy,@,20.00\n";
+                  Participant 12,Bob O'Birch,@,#REF!\nParticipant 13,Cy,@,20.00\n";
     assert_eq!(fill(&place, edited, "--scale").0, "20|0|");
     // Another assignment's worksheet has the same names, and other ids.
     assert_eq!(
@@ -112,13 +128,18 @@ fn a_moodle_groups_id_is_never_taken_for_a_participants() {
         "Default group_assignsubmission_file",
         "RD_11_assignsubmission_file",
     ]);
-    let worksheet = "Identifier,Full name,Group,Grade,Maximum Grade\nParticipant 11,Ann Ash,Red,@,10\n\
-        Participant 12,Bob Birch,Default group,@,10\nParticipant 13,Cy Cedar,R/D,@,10\nParticipant 14,Di Dale,Blue,@,10\n";
+    let worksheet = "Identifier,Full name,Group,Grade,Maximum Grade\n\
+                     Participant 11,Ann Ash,Red,@,10\n\
+                     Participant 12,Bob Birch,Default group,@,10\n\
+                     Participant 13,Cy Cedar,R/D,@,10\n\
+                     Participant 14,Di Dale,Blue,@,10\n";
     assert_eq!(fill(&place, worksheet, "").0, "10|5|0|");
     let (grades, ran) = fill(&place, &worksheet.replace("Blue", "RD"), "");
     assert_eq!(grades, "10|5||");
     ran.says(&["does not tell these groups apart"]);
-    let without_groups = "Identifier,Full name,Grade,Maximum Grade\nParticipant 11,Ann Ash,@,10\nParticipant 12,Bob Birch,@,10\n";
+    let without_groups = "Identifier,Full name,Grade,Maximum Grade\n\
+                          Participant 11,Ann Ash,@,10\n\
+                          Participant 12,Bob Birch,@,10\n";
     assert_eq!(fill(&place, without_groups, "").0, "|");
     place.write(
         "r.csv",
@@ -134,8 +155,10 @@ fn a_member_who_has_moved_to_another_group_since_an_old_moodle_download_is_repor
         "Red-Ann Ash_11_assignsubmission_file",
         "Blue-Cy Cedar_13_assignsubmission_file",
     ]);
-    let worksheet = "Identifier,Full name,Group,Grade,Maximum Grade\nParticipant 11,Ann Ash,Red,@,10\n\
-        Participant 12,Bob Birch,Red,@,10\nParticipant 13,Cy Cedar,Blue,@,10\n";
+    let worksheet = "Identifier,Full name,Group,Grade,Maximum Grade\n\
+                     Participant 11,Ann Ash,Red,@,10\n\
+                     Participant 12,Bob Birch,Red,@,10\n\
+                     Participant 13,Cy Cedar,Blue,@,10\n";
     assert_eq!(fill(&place, worksheet, "").0, "10||0");
     let copy =
         "cp download/Red-Ann* 'download/Red-Bob Birch_12_assignsubmission_file_bot.sh'; rm -r runs";
@@ -162,8 +185,15 @@ fn a_canvas_group_needs_a_roster_that_agrees_with_the_download() {
         "Ash, Ann (1001): the upload with their id has another name",
         "use a roster",
     ]);
-    let roster = "Teams for 2026\n\ncanvas_user_id,name,notes,group_name\n1001,Ann Ash,\"late\napproved\",Night Owls\n\
-        1002,Bob Birch,,Night Owls\n1003,Cy Cedar,,hawks_2026\n1004,Di Dale,,hawks_2026\nTotal,,,4\n";
+    let roster = "Teams for 2026\n\
+                  \n\
+                  canvas_user_id,name,notes,group_name\n\
+                  1001,Ann Ash,\"late\n\
+                  approved\",Night Owls\n\
+                  1002,Bob Birch,,Night Owls\n\
+                  1003,Cy Cedar,,hawks_2026\n\
+                  1004,Di Dale,,hawks_2026\n\
+                  Total,,,4\n";
     let with = |roster: &str| {
         place.write("r.csv", roster);
         fill(&place, CANVAS, "--roster r.csv")
@@ -224,10 +254,17 @@ fn only_numbers_are_replaced_and_each_is_listed() {
         "3000|2001|999|0"
     );
     let refused = [
-        (CANVAS.replace('@', "").replace("10.00", "\"1,000\""), "`1,000` could mean 1000 or 1"),
+        (
+            CANVAS.replace('@', "").replace("10.00", "\"1,000\""),
+            "`1,000` could mean 1000 or 1",
+        ),
         (with_grades(["A-", "", "", ""]), "scale"),
         (
-            "ID,Name,Bewertung,Skala,Geändert (Bewertung)\nTeilnehmer/in11,Ann Ash,,\"1\n2\n3\",-\n".into(),
+            "ID,Name,Bewertung,Skala,Geändert (Bewertung)\n\
+             Teilnehmer/in11,Ann Ash,,\"1\n\
+             2\n\
+             3\",-\n"
+                .into(),
             "scale (1, 2",
         ),
     ];

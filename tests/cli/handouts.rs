@@ -8,20 +8,16 @@ use crate::common::*;
 
 /// A page, followed by the text of each replay that is packed in it.
 fn unpacked(page: &str) -> String {
-    let film = |rest: &str| {
-        let bytes = base64::engine::general_purpose::STANDARD
-            .decode(rest.split_once('"').unwrap().0)
+    let mut text = page.to_owned();
+    for rest in page.split("data-packed=\"").skip(1) {
+        let (packed, _) = rest.split_once('"').unwrap();
+        let deflated = base64::engine::general_purpose::STANDARD
+            .decode(packed)
             .unwrap();
-        let mut text = String::new();
-        flate2::read::ZlibDecoder::new(&bytes[..])
-            .read_to_string(&mut text)
-            .map(|_| text)
-            .unwrap()
-    };
-    page.split("data-packed=\"")
-        .skip(1)
-        .map(film)
-        .fold(page.into(), |all, film| all + &film)
+        let mut decoder = flate2::read::ZlibDecoder::new(&deflated[..]);
+        decoder.read_to_string(&mut text).unwrap();
+    }
+    text
 }
 
 #[test]
@@ -41,30 +37,25 @@ fn a_teams_feedback_has_its_own_output_and_nothing_of_anothers() {
         ("misfit", "echo '\"MARK-misfit-move\"'"),
         ("wins", "echo MARK-wins-stderr >&2; echo 9"),
     ];
-    bots.iter().for_each(|(name, script)| {
-        place.write(
-            &format!("bots/{name}.sh"),
-            format!("#!/bin/sh\n# MARK-{name}-source\n{script}\n"),
-        )
-    });
+    for (name, script) in bots {
+        let source = format!("#!/bin/sh\n# MARK-{name}-source\n{script}\n");
+        place.write(&format!("bots/{name}.sh"), source);
+    }
     place.write("bots/broken.py", "def MARK-broken-source(");
     place.ok("run cup.toml");
     place.ok("feedback runs/cup --to out");
     for name in bots.map(|(name, _)| name).into_iter().chain(["broken"]) {
         let all = unpacked(&place.read(&format!("out/{name}.html")));
         let own = all.matches(&format!("MARK-{name}-")).count();
-        assert!(
-            own > 0 && own == all.matches("MARK-").count() && !all.contains("src=\"site"),
-            "{name}"
-        );
+        assert!(own > 0, "{name}");
+        assert!(own == all.matches("MARK-").count(), "{name}");
+        assert!(!all.contains("src=\"site"), "{name}");
     }
     let page = place.read("out/crashes.html");
-    assert!(
-        ["exit_code", "The state that it was given", "Lost to quiet"]
-            .iter()
-            .all(|it| page.contains(it))
-            && !page.contains("<img")
-    );
+    for expected in ["exit_code", "The state that it was given", "Lost to quiet"] {
+        assert!(page.contains(expected), "{expected}");
+    }
+    assert!(!page.contains("<img"));
 
     place.write("out/notes.html", "mine");
     place.ok("feedback runs/cup --to out");
@@ -97,11 +88,12 @@ fn a_record_keeps_a_bounded_part_of_stderr() {
             .iter()
             .filter_map(|it| it["stderr"].as_str().map(String::from)),
     );
-    assert!(kept[0].ends_with("xend\n") && (4096..4700).contains(&kept.concat().len()));
+    assert!(kept[0].ends_with("xend\n"));
+    assert!((4096..4700).contains(&kept.concat().len()));
 }
 
 #[test]
-fn a_pack_gives_the_same_game_and_limits_and_nothing_of_the_organisers() {
+fn a_pack_has_the_same_game_and_limits_and_none_of_the_organisers_files() {
     needs!("python3");
     let games = [
         "game = 'battleship'\n[rules]\nblocked_cells = 'stay'".to_owned(),
@@ -131,13 +123,11 @@ fn a_pack_gives_the_same_game_and_limits_and_nothing_of_the_organisers() {
         let pack = student.path("pack");
         organiser.ok(&format!("pack cup.toml --to {pack:?}"));
         let place = organiser.path("").display().to_string();
-        assert!(
-            student
-                .files("pack")
-                .iter()
-                .map(|it| student.read(it))
-                .all(|it| !it.contains("SECRET") && !it.contains(&place))
-        );
+        for file in student.files("pack") {
+            let text = student.read(&file);
+            assert!(!text.contains("SECRET"), "{file}");
+            assert!(!text.contains(&place), "{file}");
+        }
         let play = "starter:random starter:random --seed 1 --record m.json";
         organiser
             .ok(&format!("play x {play} --tournament cup.toml"))
@@ -158,7 +148,13 @@ fn a_packs_readme_runs_as_written_and_a_copied_kit_keeps_its_limits() {
     let place = Place::new();
     place.write(
         "cup.toml",
-        "game = 'turf'\n[rules]\nmax_ticks = 5\n[limits]\nmove_time = '7s'\n[runtimes]\npython = '/no/python3'",
+        "game = 'turf'\n\
+         [rules]\n\
+         max_ticks = 5\n\
+         [limits]\n\
+         move_time = '7s'\n\
+         [runtimes]\n\
+         python = '/no/python3'",
     );
     place.ok("pack cup.toml");
     let commands = place
@@ -205,7 +201,7 @@ fn a_game_whose_folder_holds_the_tournament_is_not_handed_out() {
 }
 
 #[test]
-fn a_bundle_of_an_own_games_match_stands_alone_and_holds_bots_only_if_asked() {
+fn a_bundle_of_a_custom_game_is_self_contained_and_holds_bots_only_if_asked() {
     needs!("python3");
     let place = Place::high_card(&[("a", "1 # SOURCE"), ("b", "2")], "");
     let judge = Place::new();
@@ -236,7 +232,12 @@ fn a_bundle_of_an_own_games_match_stands_alone_and_holds_bots_only_if_asked() {
     judge.shell("! grep -r SOURCE bare.zip.d").exits(0);
     judge.run("rerun bare.zip").exits(2).says(&["--with-bots"]);
     judge.ok("rerun whole.zip").says(&["identical"]);
-    judge.shell("cd whole.zip.d; sed -i s/SOURCE/other/ bots/*/src/*; python3 -m zipfile -c ../forged.zip *").exits(0);
+    judge
+        .shell(
+            "cd whole.zip.d; sed -i s/SOURCE/other/ bots/*/src/*; \
+             python3 -m zipfile -c ../forged.zip *",
+        )
+        .exits(0);
     judge
         .run("verify forged.zip")
         .exits(1)

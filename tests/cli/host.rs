@@ -1,4 +1,5 @@
-//! What the host does to a bot is not the bot's fault: pauses, cleaners of temporary files, and the shell's limits.
+//! A bot is not blamed for what the host does: pauses, cleaners of temporary files, and the shell's
+//! limits.
 
 use std::path::Path;
 use std::time::Duration;
@@ -14,19 +15,16 @@ const CLEANED_MATCHES: usize = 6;
 
 /// A process and all its descendants.
 fn family(id: u32) -> Vec<Pid> {
-    let lists = glob::glob(&format!("/proc/{id}/task/*/children"))
-        .unwrap()
-        .flatten()
-        .flat_map(std::fs::read_to_string);
-    let children: Vec<u32> = lists
-        .collect::<String>()
-        .split_whitespace()
-        .flat_map(str::parse)
-        .collect();
-    [Pid::from_raw(id as i32)]
-        .into_iter()
-        .chain(children.into_iter().flat_map(family))
-        .collect()
+    let mut processes = vec![Pid::from_raw(id as i32)];
+    let lists = glob::glob(&format!("/proc/{id}/task/*/children")).unwrap();
+    for list in lists.flatten() {
+        // A thread may have exited since it was listed.
+        let children = std::fs::read_to_string(list).unwrap_or_default();
+        for child in children.split_whitespace().flat_map(str::parse) {
+            processes.extend(family(child));
+        }
+    }
+    processes
 }
 
 /// Signals those of `processes` that still exist.
@@ -86,19 +84,17 @@ fn a_pause_of_the_whole_job_is_charged_to_nobody() {
 }
 
 #[test]
-fn a_bot_pays_for_stopping_itself_and_not_for_being_stopped() {
+fn a_bot_is_charged_for_stopping_itself_but_not_for_being_stopped() {
     needs!("python3");
     for level in sampled_levels(0) {
         let place = solo("move_time = '300ms'", 1);
         place.card("stops", "1; kill -STOP $$");
         place.ok(&format!("run cup.toml --sandbox {level}"));
         let turn = &turns(&place, "runs/cup")[0];
-        assert!(
-            turn["fault"]["kind"] == "timeout" && turn.get("retries").is_none(),
-            "{level}: {turn}"
-        );
+        assert_eq!(turn["fault"]["kind"], "timeout", "{level}: {turn}");
+        assert!(turn.get("retries").is_none(), "{level}: {turn}");
 
-        // Slurm warns a job with this signal, which stops a bot and not its helper.
+        // Slurm warns a job with this signal, which stops a bot but not its helper.
         let turn = paused_turn(level, "print(1)", Signal::SIGTSTP);
         assert_eq!(turn["fault"], Value::Null, "{level}");
     }
@@ -120,11 +116,9 @@ fn a_fault_says_where_the_time_went() {
         };
         let turn = &record["turns"][0];
         let ms = |key: &str| turn["evidence"][key].as_f64().unwrap();
-        assert!(
-            ms(most) > 200.0
-                && (ms("cpu_ms") + ms("asleep_ms") - turn["ms"].as_f64().unwrap()).abs() < 0.1,
-            "{turn}"
-        );
+        assert!(ms(most) > 200.0, "{turn}");
+        let unexplained = turn["ms"].as_f64().unwrap() - ms("cpu_ms") - ms("asleep_ms");
+        assert!(unexplained.abs() < 0.1, "{turn}");
         for command in ["show RECORD", "rerun RECORD", "rerun RECORD --turn 1"] {
             place.ok(&command.replace("RECORD", &name)).says(&[
                 "of CPU time",
@@ -135,7 +129,7 @@ fn a_fault_says_where_the_time_went() {
     }
 }
 
-/// The `sleep` processes of a run's bots. The test ends them to let the bots go on.
+/// The `sleep` processes of a run's bots. The test kills them to let the bots continue.
 fn sleepers(run: &Running) -> Vec<Pid> {
     let is_sleeper = |id: &Pid| {
         let command_line = std::fs::read(format!("/proc/{id}/cmdline"));
@@ -175,7 +169,8 @@ fn run_with_cleaner(place: &Place, level: &str, turns_before: usize, cleaner: &s
 #[test]
 fn a_cleaner_of_temporary_files_costs_no_fault() {
     needs!("python3");
-    // The files in a scratch folder are dated 2020, so a cleaner that goes by age takes those alone.
+    // The files in a scratch folder are dated 2020, so a cleaner that selects by age deletes only
+    // those.
     let cleaners = [
         "-name card.txt",
         "-type f -mtime +30",
@@ -201,7 +196,7 @@ fn a_cleaner_of_temporary_files_costs_no_fault() {
 }
 
 #[test]
-fn a_bot_that_remembers_has_its_whole_match_replayed_after_a_cleaner() {
+fn a_long_lived_bot_has_its_whole_match_replayed_after_a_cleaner() {
     needs!("python3");
     let long_lived = "n=0; while read -r _; do n=$((n + 1)); sleep 600; \
                       cat card.txt >&2 || exit 1; echo $n; done";
@@ -279,9 +274,11 @@ fn a_bot_starts_with_no_signal_blocked() {
 fn a_bot_has_a_name_and_the_same_limits_from_any_shell() {
     needs!("python3");
     let place = solo("", 1);
-    let source = "import getpass, resource, sys\nlimits = [it for it in dir(resource) if it.startswith('RLIMIT_')]\n\
-                  limits = {it: resource.getrlimit(getattr(resource, it)) for it in limits if it[7:] not in ('NPROC', 'RSS')}\n\
-                  sys.exit(f'{getpass.getuser()} {limits}')";
+    let source = "import getpass, resource, sys\n\
+        limits = [it for it in dir(resource) if it.startswith('RLIMIT_')]\n\
+        limits = {it: resource.getrlimit(getattr(resource, it)) for it in limits if it[7:] \
+        not in ('NPROC', 'RSS')}\n\
+        sys.exit(f'{getpass.getuser()} {limits}')";
     place.write("bots/teller.py", source);
     let told = |out: &str, ulimit: &str| {
         place
@@ -297,11 +294,9 @@ fn a_bot_has_a_name_and_the_same_limits_from_any_shell() {
         )
     };
     let plain = told("plain", "true");
-    assert!(
-        plain.0.starts_with("bot {")
-            && plain.0.contains("STACK': (8388608, 8388608)")
-            && plain.1["stack"] == 8 << 20
-    );
+    assert!(plain.0.starts_with("bot {"));
+    assert!(plain.0.contains("STACK': (8388608, 8388608)"));
+    assert!(plain.1["stack"] == 8 << 20);
     assert_eq!(
         told(
             "low",
@@ -317,7 +312,7 @@ fn a_bot_has_a_name_and_the_same_limits_from_any_shell() {
             .contains("STACK': (67108864, 67108864)")
     );
 
-    // An ordinary user cannot lift a hard limit, so it is said and recorded.
+    // An ordinary user cannot raise a hard limit, so Botbout warns about it and records it.
     let place = Place::new();
     place.write(
         "cup.toml",

@@ -9,7 +9,10 @@ pub fn pile(rest: &str) -> Place {
     let place = Place::new();
     let game = repository("tests/cli/pile");
     place.shell(&format!("cp -r {game:?} pile")).exits(0);
-    place.write("cup.toml", format!("game = 'pile'\nseed = 1\nbots = ['bots/*']\n{rest}"));
+    place.write(
+        "cup.toml",
+        format!("game = 'pile'\nseed = 1\nbots = ['bots/*']\n{rest}"),
+    );
     place
 }
 
@@ -27,7 +30,9 @@ pub fn player(choose: &str, methods: &str) -> String {
 /// Plays a match, requires it to verify, and returns its record.
 #[track_caller]
 pub fn play(place: &Place, arguments: &str) -> Value {
-    place.ok(&format!("play pile {arguments} --seed 1 --record match.json"));
+    place.ok(&format!(
+        "play pile {arguments} --seed 1 --record match.json"
+    ));
     place.ok("verify match.json");
     place.json("match.json")
 }
@@ -40,7 +45,9 @@ pub fn faults(record: &Value) -> Vec<&Value> {
 pub fn stderr_of(record: &Value, seat: usize) -> String {
     let turns = record["turns"].as_array().unwrap().iter();
     let own_turns = turns.filter(|turn| turn["seat"] == seat);
-    own_turns.filter_map(|turn| turn["stderr"].as_str()).collect()
+    own_turns
+        .filter_map(|turn| turn["stderr"].as_str())
+        .collect()
 }
 
 #[test]
@@ -50,10 +57,19 @@ fn calls_reach_the_real_object_with_the_engines_own_objects() {
     let methods = "def set_up(self, table): print('is me', table.players[self.seat] is self, table.players)\n  \
                    def update(self, mover, take): self.seen.append(type(take).__name__)\n  \
                    def final(self, won): print('saw', set(self.seen)); os.write(1, b'noise\\n'); return self";
-    place.write("a.py", player("print('thinking', end=''); return pile_engine.Take(1)", methods));
+    place.write(
+        "a.py",
+        player(
+            "print('thinking', end=''); return pile_engine.Take(1)",
+            methods,
+        ),
+    );
     for (case, launch) in sampled(["match", "turn"], 0).into_iter().enumerate() {
         for level in sampled_levels(case) {
-            let record = play(&place, &format!("a.py starter:random --launch {launch} --sandbox {level}"));
+            let record = play(
+                &place,
+                &format!("a.py starter:random --launch {launch} --sandbox {level}"),
+            );
             assert_eq!(faults(&record), [] as [&Value; 0]);
             let stderr = stderr_of(&record, 0);
             for wanted in ["is me True", "<seat 1>]", "thinking"] {
@@ -65,7 +81,9 @@ fn calls_reach_the_real_object_with_the_engines_own_objects() {
         }
     }
     place.ok("rerun match.json");
-    place.ok("show match.json --turn 5 --state").says(&["\"call\": \"choose(<pile_engine.Table object>)"]);
+    place
+        .ok("show match.json --turn 5 --state")
+        .says(&["\"call\": \"choose(<pile_engine.Table object>)"]);
     place.ok("show match.json --html match.html");
 }
 
@@ -76,20 +94,29 @@ fn the_game_chooses_what_a_fault_does() {
     place.write("none.py", player("pass", ""));
     let record = play(&place, "none.py starter:random --rule on_fault=one");
     let message = faults(&record)[0]["message"].as_str().unwrap();
-    assert!(message.starts_with("`choose` returned None, but the legal moves are"), "{message}");
+    assert!(
+        message.starts_with("`choose` returned None, but the legal moves are"),
+        "{message}"
+    );
     for turn in record["turns"].as_array().unwrap() {
         assert!(turn.get("fault").is_none() || turn["move"]["count"] == 1);
     }
     assert!(faults(&record).len() > 1);
 
-    for bots in ["none.py starter:random", "none.py starter:random starter:random"] {
+    for bots in [
+        "none.py starter:random",
+        "none.py starter:random starter:random",
+    ] {
         let record = play(&place, &format!("{bots} --rule on_fault=forfeit"));
         let seats = record["players"].as_array().unwrap().len();
         assert_eq!(faults(&record).len(), 1);
         assert_eq!(record["players"][0]["usage"]["forfeited"], true);
         assert_eq!(record["result"]["places"][0], seats);
         // With three seats, the other two play on.
-        assert_eq!(record["result"]["scores"].to_string().contains('1'), seats == 3);
+        assert_eq!(
+            record["result"]["scores"].to_string().contains('1'),
+            seats == 3
+        );
     }
 }
 
@@ -98,7 +125,13 @@ fn a_crash_names_the_students_line_and_the_restarted_bot_is_set_up_again() {
     needs!("python3");
     let place = pile("");
     let choose = "if len(self.seen) == 2: table.legal()[7]\n    print('seen', len(self.seen)); return table.legal()[0]";
-    place.write("a.py", player(choose, "def update(self, mover, take): self.seen.append(take)"));
+    place.write(
+        "a.py",
+        player(
+            choose,
+            "def update(self, mover, take): self.seen.append(take)",
+        ),
+    );
     let record = play(&place, "a.py starter:random");
     let faults = faults(&record);
     assert_eq!(faults.len(), 1);
@@ -107,7 +140,10 @@ fn a_crash_names_the_students_line_and_the_restarted_bot_is_set_up_again() {
         "it crashed with IndexError: list index out of range, at a.py:5 (exit code 1)"
     );
     let traceback = faults[0]["stderr"].as_str().unwrap();
-    assert!(traceback.contains("last):\n  File \"a.py\", line 5"), "{traceback}");
+    assert!(
+        traceback.contains("last):\n  File \"a.py\", line 5"),
+        "{traceback}"
+    );
     assert!(stderr_of(&record, 0).contains("seen 4"));
 }
 
@@ -121,7 +157,11 @@ fn nothing_that_a_bot_returns_or_forges_can_crash_the_rules() {
         for turn, line in enumerate(sys.stdin): print(replies[turn % len(replies)], flush=True)";
     place.write("forger.py", forger);
     place.write("bots/odd.py", player("return lambda: 0", ""));
-    place.edit("cup.toml", "[rules]", "bot = [{ name = 'forger', command = 'python3 forger.py' }]\n[rules]");
+    place.edit(
+        "cup.toml",
+        "[rules]",
+        "bot = [{ name = 'forger', command = 'python3 forger.py' }]\n[rules]",
+    );
     place.ok("run cup.toml --out run");
     place.ok("verify run");
     let record = &place.records("run")[0];
@@ -133,19 +173,31 @@ fn nothing_that_a_bot_returns_or_forges_can_crash_the_rules() {
 fn the_rules_set_a_calls_time_limit_and_the_engines_own_timers_stand_still() {
     needs!("python3");
     let place = pile("");
-    let choose = "if not self.seen: self.seen.append(time.sleep(2.1))\n    return table.legal()[-1]";
+    let choose =
+        "if not self.seen: self.seen.append(time.sleep(2.1))\n    return table.legal()[-1]";
     place.write("a.py", player(choose, ""));
-    let record = play(&place, "a.py starter:random --rule slow_set_up=true --move-time 60s");
+    let record = play(
+        &place,
+        "a.py starter:random --rule slow_set_up=true --move-time 60s",
+    );
     assert_eq!(faults(&record).len(), 0);
-    place.ok("show match.json --turn 3 --state").says(&["set_up(", "\"time_ms\": 77000"]);
-    place.ok("show match.json --turn 5 --state").says(&["choose(", "\"time_ms\": 60000"]);
+    place
+        .ok("show match.json --turn 3 --state")
+        .says(&["set_up(", "\"time_ms\": 77000"]);
+    place
+        .ok("show match.json --turn 5 --state")
+        .says(&["choose(", "\"time_ms\": 60000"]);
 }
 
 #[test]
 fn an_argument_that_cannot_be_sent_is_the_games_failure() {
     needs!("python3");
     let place = pile("");
-    place.edit("pile/rules.py", "\"Player\", seat)", "\"Player\", lambda: seat)");
+    place.edit(
+        "pile/rules.py",
+        "\"Player\", seat)",
+        "\"Player\", lambda: seat)",
+    );
     place
         .run("play pile starter:random starter:random")
         .exits(2)
@@ -165,7 +217,10 @@ fn the_game_passes_its_check_and_so_does_its_kit() {
 fn a_text_bot_is_told_that_the_match_is_over_and_cannot_fault_then() {
     needs!("python3");
     let place = Place::new();
-    place.write("game/game.toml", "name = 'once'\nrules = 'rules.py'\ntext = true");
+    place.write(
+        "game/game.toml",
+        "name = 'once'\nrules = 'rules.py'\ntext = true",
+    );
     let rules = "from botbout_rules import *\n\
         class Once(Rules):\n  \
           def start(self): self.waiting = [0, 1]\n  \
@@ -177,8 +232,14 @@ fn a_text_bot_is_told_that_the_match_is_over_and_cannot_fault_then() {
           def end(self, seat, places): return [lines(f'place {places[seat]}\\n', 0)]\n\
         serve(Once)";
     place.write("game/rules.py", rules);
-    place.write("a.py", "import sys\ninput(); print('hi', flush=True); print(input(), file=sys.stderr); input()");
-    place.write("b.py", "import sys\ninput(); print('hi', flush=True); sys.exit(input())");
+    place.write(
+        "a.py",
+        "import sys\ninput(); print('hi', flush=True); print(input(), file=sys.stderr); input()",
+    );
+    place.write(
+        "b.py",
+        "import sys\ninput(); print('hi', flush=True); sys.exit(input())",
+    );
     place.ok("play game a.py b.py --record match.json");
     place.ok("verify match.json");
     let record = place.json("match.json");

@@ -1,4 +1,4 @@
-//! Who is who in a download, and from one round of a season to the next.
+//! Identifying the students in a download, and across the rounds of a season.
 
 use crate::common::*;
 use crate::intake::zip;
@@ -13,7 +13,7 @@ fn course() -> Place {
 }
 
 /// Replaces the download. Each upload is "name=card".
-fn hand_in(place: &Place, uploads: &str) {
+fn submit(place: &Place, uploads: &str) {
     place.shell("rm -rf download").exits(0);
     for (name, card) in uploads.split(", ").map(|it| it.split_once('=').unwrap()) {
         let name = name.replace('/', "_assignsubmission_file/");
@@ -24,9 +24,9 @@ fn hand_in(place: &Place, uploads: &str) {
     }
 }
 
-/// Plays a round, and returns the teams of the download with their versions, and those that have left.
+/// Plays a round. Returns the download's teams with their versions, and the teams that have left.
 fn round(place: &Place, uploads: &str) -> String {
-    hand_in(place, uploads);
+    submit(place, uploads);
     let table = place.ok("season cup.toml --json").json();
     let [names, versions] = ["name", "version"].map(|key| column(&table["standings"], key));
     let mut teams = Vec::from_iter(
@@ -49,7 +49,7 @@ fn a_new_moodle_id_is_another_person_unless_the_assignment_is_new() {
         round(&place, "Ann_14/a=oops, Bob_12/a=4, Cyrus_13/a=6"),
         r#"Bob v1, Cyrus v2; left ["Ann"]"#
     );
-    // Bob's new id was Cyrus's, and Cyrus hands in a week after him.
+    // Bob's new id was Cyrus's, and Cyrus submits a week after him.
     assert_eq!(
         round(&place, "Bob_13/a=7"),
         r#"Bob v2; left ["Cyrus","Ann","Ann"]"#
@@ -61,12 +61,13 @@ fn a_new_moodle_id_is_another_person_unless_the_assignment_is_new() {
 }
 
 #[test]
-fn two_old_moodle_groups_that_look_like_one_fall_back_on_neithers_bot() {
+fn two_similar_old_moodle_groups_do_not_inherit_each_others_bot() {
     needs!("python3");
     let place = course();
     let download = |red: &str, fox: &str| {
         format!(
-            "Blue-Di_14/a=5, Blue-Ed_15/a=5, Red-Ann_11/a={red}, Red-Bob_12/a={red}, Red-Fox-Cy_13/a={fox}"
+            "Blue-Di_14/a=5, Blue-Ed_15/a=5, Red-Ann_11/a={red}, Red-Bob_12/a={red}, \
+             Red-Fox-Cy_13/a={fox}"
         )
     };
     assert_eq!(
@@ -108,11 +109,11 @@ fn a_canvas_group_keeps_its_team_under_a_new_representative() {
 }
 
 #[test]
-fn a_student_who_once_played_a_namesakes_bot_is_not_marked_on_it() {
+fn a_student_is_not_marked_on_the_bot_of_another_with_the_same_name() {
     needs!("python3");
     let place = course();
     round(&place, "doejo_101_501_a=3");
-    hand_in(&place, "doejo_101_502_a=oops");
+    submit(&place, "doejo_101_502_a=oops");
     place.ok("season cup.toml --final");
     // This is the final that 0.2 stored if the refused upload was another student's.
     place.edit(
@@ -120,7 +121,7 @@ fn a_student_who_once_played_a_namesakes_bot_is_not_marked_on_it() {
         "\"101\"",
         "\"777\"",
     );
-    hand_in(&place, "doejo_777_502_a=oops");
+    submit(&place, "doejo_777_502_a=oops");
     place
         .ok("marks seasons/cup")
         .says(&["doejo: no mark", "the bot of a namesake"]);
@@ -133,7 +134,7 @@ fn a_student_who_once_played_a_namesakes_bot_is_not_marked_on_it() {
 fn a_bot_that_points_into_the_download_takes_the_place_of_that_upload() {
     needs!("python3");
     let place = course();
-    hand_in(
+    submit(
         &place,
         "Ann_11/a=3, Ann_11/b=4, Bob_12/a=5, Jo_13/a=6, Jo_14/a=7",
     );

@@ -12,7 +12,7 @@ fn standings(place: &Place) -> Ran {
     place.ok("standings runs/cup --json")
 }
 
-/// Reads the standings until they have nothing more to add to the index, and returns them.
+/// Runs `standings` until the index is complete, and returns the output.
 fn settle(place: &Place) -> String {
     let file = || {
         fs::metadata(place.path(INDEX))
@@ -33,7 +33,7 @@ fn settle(place: &Place) -> String {
     printed
 }
 
-/// Changes the index as only a forger could, with a new seal.
+/// Edits the index and recomputes its checksum, as a forger could.
 fn forge(place: &Place, from: &str, to: &str) {
     let index = place.read(INDEX);
     let body = index.splitn(3, '\n').last().unwrap();
@@ -46,13 +46,14 @@ fn forge(place: &Place, from: &str, to: &str) {
 }
 
 #[test]
-fn the_index_is_used_only_for_records_that_are_as_they_were() {
+fn the_index_is_used_only_for_unchanged_records() {
     needs!("python3");
     let place = Place::lucky(3, "[[stage]]\nformat = 'round-robin'\nmatches = 168");
     let truth = place.ok("run cup.toml --json").stdout;
     assert_eq!(settle(&place), truth);
 
-    // An edit that keeps the size and puts the time back, another record in its place, and none at all.
+    // Three changes: an edit that keeps the size and timestamp, a swapped record, and a deleted
+    // one.
     let original = place.read(RECORD);
     let modified = fs::metadata(place.path(RECORD))
         .unwrap()
@@ -82,10 +83,8 @@ fn the_index_is_used_only_for_records_that_are_as_they_were() {
         &whole.replace("\"turns\":1", "\"turns\":7"),
     ] {
         place.write(INDEX, damaged);
-        assert_eq!(
-            (standings(&place).stdout, place.read(INDEX) == whole),
-            (truth.clone(), true)
-        );
+        assert_eq!(standings(&place).stdout, truth);
+        assert!(place.read(INDEX) == whole);
     }
 
     forge(&place, "\"turns\":1", "\"turns\":7");
@@ -102,21 +101,18 @@ fn the_index_is_used_only_for_records_that_are_as_they_were() {
     assert_ne!(standings(&place).json()["digest"], digest);
     place.ok(&format!("verify runs/cup --digest {digest}"));
 
-    // Whatever else has its name is left alone, and then nothing can be stored, as in a read-only run.
+    // Any other file with the index's name is left alone. No index can then be stored, as in a
+    // read-only run.
     place.write("thesis", &whole[..10]);
     fs::remove_file(place.path(INDEX)).unwrap();
     std::os::unix::fs::symlink(place.path("thesis"), place.path(INDEX)).unwrap();
-    assert_eq!(
-        (standings(&place).stdout, place.read("thesis")),
-        (truth.clone(), whole[..10].into())
-    );
+    assert_eq!(standings(&place).stdout, truth);
+    assert_eq!(place.read("thesis"), whole[..10]);
     assert!(place.path(INDEX).is_symlink());
     fs::remove_file(place.path(INDEX)).unwrap();
     place.write(INDEX, "my notes");
-    assert_eq!(
-        (standings(&place).stdout, place.read(INDEX)),
-        (truth, "my notes".into())
-    );
+    assert_eq!(standings(&place).stdout, truth);
+    assert_eq!(place.read(INDEX), "my notes");
 
     fs::remove_file(place.path(INDEX)).unwrap();
     settle(&place);

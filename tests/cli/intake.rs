@@ -1,4 +1,4 @@
-//! Submissions as students really hand them in.
+//! Submissions as students really send them.
 
 use std::io::Write;
 
@@ -9,17 +9,16 @@ use crate::common::*;
 pub const PYTHON: &str = "import sys\nsys.argv\nprint(1)\n";
 const C: &str = "#include <stdio.h>\nint main(void) { puts(\"1\"); }\n";
 
+/// A ZIP of these files. A name of the form `link -> target` makes a symbolic link.
 pub fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (name, bytes) in files {
-        match name.split_once(" -> ") {
-            Some((link, target)) => archive
-                .add_symlink(link, target, SimpleFileOptions::default())
-                .unwrap(),
-            None => archive
-                .start_file(name, SimpleFileOptions::default())
-                .map(|()| archive.write_all(bytes).unwrap())
-                .unwrap(),
+        let options = SimpleFileOptions::default();
+        if let Some((link, target)) = name.split_once(" -> ") {
+            archive.add_symlink(link, target, options).unwrap();
+        } else {
+            archive.start_file(name, options).unwrap();
+            archive.write_all(bytes).unwrap();
         }
     }
     archive.finish().unwrap().into_inner()
@@ -46,7 +45,7 @@ pub fn all_play(place: &Place, count: usize) {
 }
 
 #[test]
-fn files_are_taken_as_people_save_them() {
+fn files_are_accepted_however_they_were_saved() {
     needs!("python3");
     let place = solo();
     let utf16: Vec<u8> = format!("\u{feff}{PYTHON}")
@@ -96,9 +95,9 @@ fn files_are_taken_as_people_save_them() {
     place.write("bots/folder/src/main.py", "print(open('card.txt').read())");
     place.write("bots/folder/src/card.txt", "1");
     place.write("bots/folder/README.txt", "hello");
-    ["README.md", ".DS_Store", "desktop.ini"]
-        .iter()
-        .for_each(|litter| place.write(&format!("bots/{litter}"), "litter"));
+    for litter in ["README.md", ".DS_Store", "desktop.ini"] {
+        place.write(&format!("bots/{litter}"), "litter");
+    }
     all_play(&place, 10);
     assert!(
         place
@@ -119,7 +118,9 @@ fn compiled_languages_and_commands_play() {
     place.write("bots/many/lib/card.cpp", "int card() { return 1; }");
     place.write(
         "bots/Team Java.java",
-        "package a.b;\npublic class Owl { public static void main(String[] a) { System.out.println(1); } }",
+        "package a.b;\n\
+         public class Owl { public static void main(String[] a) { System.out.println(1); \
+         } }",
     );
     place.write("bots/node.js", "console.log(1)");
     place.write("work/one.c", C);
@@ -127,7 +128,12 @@ fn compiled_languages_and_commands_play() {
         "work/J.java",
         "public class J { public static void main(String[] a) { System.out.println(1); } }",
     );
-    place.shell("cd work; cc one.c -o ../bots/native; chmod -x ../bots/native; javac J.java; jar cfe ../bots/packed.jar J J.class").exits(0);
+    place
+        .shell(
+            "cd work; cc one.c -o ../bots/native; chmod -x ../bots/native; javac J.java; \
+             jar cfe ../bots/packed.jar J J.class",
+        )
+        .exits(0);
     let native = std::fs::read(place.path("bots/native")).unwrap();
     place.write(
         "bots/as-asked.zip",
@@ -164,20 +170,15 @@ fn compiled_languages_and_commands_play() {
         "awk -f own/card.awk",
         "10 matches",
     ]);
-    assert!(
-        before.len() >= 4 && built(&place) == before,
-        "nothing is compiled twice"
-    );
+    assert!(before.len() >= 4, "nothing is compiled twice");
+    assert!(built(&place) == before, "nothing is compiled twice");
 }
 
-#[test]
-fn an_entry_that_cannot_play_is_named_once_and_stops_nothing() {
-    needs!("python3", "cc");
-    let place = solo();
-    place.write("secret.h", "#define CARD \"1\"");
+/// Each entry's file name and content, and words from the reason why it cannot play.
+fn broken_entries(place: &Place) -> Vec<(&'static str, Vec<u8>, &'static str)> {
     let python = PYTHON.as_bytes();
     let names: Vec<String> = (0..2001).map(|n| format!("{n}.txt")).collect();
-    let broken: [(&str, Vec<u8>, &str); 15] = [
+    vec![
         ("syntax.py", "def f(:".into(), "SyntaxError"),
         ("shell.sh", "if then".into(), "syntax error"),
         (
@@ -236,10 +237,18 @@ fn an_entry_that_cannot_play_is_named_once_and_stops_nothing() {
             zip(&[("bot.py", &vec![b' '; 65 << 20])]),
             "64MiB",
         ),
-    ];
-    broken
-        .iter()
-        .for_each(|(name, bytes, _)| place.write(&format!("bots/{name}"), bytes));
+    ]
+}
+
+#[test]
+fn an_entry_that_cannot_play_is_named_once_and_stops_nothing() {
+    needs!("python3", "cc");
+    let place = solo();
+    place.write("secret.h", "#define CARD \"1\"");
+    let broken = broken_entries(&place);
+    for (name, bytes, _) in &broken {
+        place.write(&format!("bots/{name}"), bytes);
+    }
     place.write("bots/faulty.py", "import no_such_module");
     let ran = place.ok("run cup.toml --json");
     let warnings = ran.stderr.clone();
@@ -247,9 +256,7 @@ fn an_entry_that_cannot_play_is_named_once_and_stops_nothing() {
     assert_eq!(column(&standings["standings"], "name"), ["plain", "faulty"]);
     for (file, _, words) in broken {
         let name = file.split('.').next().unwrap();
-        let listed = standings["not_playing"]
-            .as_array()
-            .unwrap()
+        let listed = items(&standings["not_playing"])
             .iter()
             .find(|it| it["name"] == name)
             .unwrap();
@@ -271,7 +278,7 @@ fn an_entry_that_cannot_play_is_named_once_and_stops_nothing() {
 }
 
 #[test]
-fn an_entrys_own_kit_beats_ours_and_the_organisers_beats_both() {
+fn an_entrys_kit_overrides_ours_and_the_organisers_overrides_both() {
     needs!("python3");
     let place = Place::new();
     let bot = "import battleship_api, sys\nsys.exit(getattr(battleship_api, 'WHOSE', 'ours'))";
@@ -281,7 +288,10 @@ fn an_entrys_own_kit_beats_ours_and_the_organisers_beats_both() {
     place.write("battleship_api.py", "WHOSE = 'the organisers'");
     place.write(
         "cup.toml",
-        "game = 'battleship'\nbots = ['bots/*/battleship_bot.py', 'starter:random']\n[limits]\nmax_faults = 1",
+        "game = 'battleship'\n\
+         bots = ['bots/*/battleship_bot.py', 'starter:random']\n\
+         [limits]\n\
+         max_faults = 1",
     );
     place.ok("run cup.toml").says(&["bundled"]);
     assert!(place.records("runs/cup")[0].to_string().contains("its own"));

@@ -1,4 +1,5 @@
-//! What the jail and landlock levels promise, shown against files, listeners and processes of the test's own.
+//! The guarantees of the jail and landlock levels, tested against the test's own files, listeners
+//! and processes.
 
 use std::io::{BufRead, BufReader};
 use std::net::{TcpListener, UdpSocket};
@@ -11,7 +12,7 @@ use crate::common::*;
 
 const LAUNCHES: [&str; 2] = ["turn", "match"];
 
-/// Each isolated level, on today's kernel and on the oldest that it accepts.
+/// Each isolated level, on the current kernel and on the oldest that it supports.
 pub fn sandboxes() -> impl Iterator<Item = (&'static str, &'static str)> {
     isolated_levels().flat_map(|level| [(level, ""), (level, "landlock-1,no-notify")])
 }
@@ -21,7 +22,7 @@ fn levels_and_users() -> impl Iterator<Item = (&'static str, Option<u32>)> {
     levels().iter().flat_map(with_each_user)
 }
 
-/// What the intruder managed: outside any sandbox, or in one.
+/// What the intruder bot managed to do, either inside a sandbox or without one.
 fn intrude(
     user: Option<u32>,
     sandbox: Option<(&str, &str)>,
@@ -38,9 +39,13 @@ fn intrude(
         UnixDatagram::bind(place.path("targets/datagram")).unwrap(),
         UnixListener::bind_addr(&SocketAddr::from_abstract_name(&folder).unwrap()).unwrap(),
     );
-    // It consents to be traced, or Yama would stop the control too.
+    // The target allows tracing. Otherwise Yama would also block the unsandboxed control run.
     let mut sleeper = place.program("python3");
-    sleeper.args(["-c", "import ctypes, time; ctypes.CDLL(None).prctl(0x59616d61, ctypes.c_ulong(-1)); print(flush=True); time.sleep(100)"]);
+    sleeper.args([
+        "-c",
+        "import ctypes, time; ctypes.CDLL(None).prctl(0x59616d61, ctypes.c_ulong(-1)); \
+         print(flush=True); time.sleep(100)",
+    ]);
     let mut victim = Running::start(&mut as_user(&place, sleeper, user));
     BufReader::new(victim.0.stdout.as_mut().unwrap())
         .read_line(&mut String::new())
@@ -60,7 +65,7 @@ fn intrude(
             &format!("--sandbox {level} --launch {launch}"),
         ),
         None => {
-            // Under a shell, so that its parent belongs to the same user.
+            // A shell starts it, so that its parent belongs to the same user.
             let mut shell = place.program("sh");
             shell.args(["-c", "python3 bot/bot.py empty.json; true"]);
             shell
@@ -79,12 +84,13 @@ fn intrude(
 }
 
 #[test]
-fn nothing_that_works_outside_reaches_out_of_the_sandbox() {
+fn the_sandbox_blocks_every_access_that_works_outside_it() {
     needs!("python3");
     for user in sampled(users(), 0) {
         let control = intrude(user, None, "");
+        assert!(control.len() > 25, "outside, as {user:?}: {control:?}");
         assert!(
-            control.len() > 25 && control.values().all(|worked| worked == true),
+            control.values().all(|worked| worked == true),
             "outside, as {user:?}: {control:?}"
         );
         for (sandbox, launch) in
@@ -109,7 +115,7 @@ fn nothing_that_works_outside_reaches_out_of_the_sandbox() {
 fn a_bot_reaches_neither_its_rival_nor_the_run() {
     needs!("python3");
     let place = Place::high_card(&[("rival", "0")], "");
-    // It names the number of files that it can read.
+    // The bot's move is the number of files that it can read.
     let targets = [
         "\"${1%/*}\"/../seat-*/state.json",
         "\"${1%/*}\"/../bot-*/src/rival.sh",
@@ -120,7 +126,10 @@ fn a_bot_reaches_neither_its_rival_nor_the_run() {
     let targets =
         targets.map(|target| target.replace("PLACE", &place.path("").display().to_string()));
     let spy = format!(
-        "#!/bin/sh\nn=0\nfor f in {}; do [ \"$f\" -ef \"$1\" ] || ! cat \"$f\" >&2 || n=$((n + 1)); done\necho $n",
+        "#!/bin/sh\n\
+         n=0\n\
+         for f in {}; do [ \"$f\" -ef \"$1\" ] || ! cat \"$f\" >&2 || n=$((n + 1)); done\n\
+         echo $n",
         targets.join(" ")
     );
     place.write("bots/spy.sh", spy);
@@ -133,14 +142,11 @@ fn a_bot_reaches_neither_its_rival_nor_the_run() {
             .map(|card| card.parse::<usize>().unwrap())
             .max()
             .unwrap();
-        assert!(
-            if *level == "basic" {
-                most >= targets.len()
-            } else {
-                most == 0
-            },
-            "{level}: {most}"
-        );
+        if *level == "basic" {
+            assert!(most >= targets.len(), "{level}: {most}");
+        } else {
+            assert_eq!(most, 0, "{level}");
+        }
         assert!(
             place
                 .records(level)
@@ -156,12 +162,14 @@ fn memory_processes_and_disk_are_limited() {
     let limits = "memory = '64MiB'\nprocesses = 8\ndisk = '1MiB'\nmove_time = '20s'";
     let cases = [
         (
-            "for _ in range(6):\n  if os.fork() == 0: hoard = b'x' * (30 << 20); time.sleep(1); os._exit(0)",
+            "for _ in range(6):\n  \
+             if os.fork() == 0: hoard = b'x' * (30 << 20); time.sleep(1); os._exit(0)",
             "memory",
             "of memory",
         ),
         (
-            "shared = mmap.mmap(-1, 100 << 20); [shared.write(b'x' * (1 << 20)) for _ in range(100)]",
+            "shared = mmap.mmap(-1, 100 << 20); [shared.write(b'x' * (1 << 20)) for _ in \
+             range(100)]",
             "memory",
             "of memory",
         ),
@@ -186,14 +194,18 @@ fn memory_processes_and_disk_are_limited() {
             "scratch folder",
         ),
         (
-            "files = [tempfile.TemporaryFile() for _ in range(10)]; [file.write(b'x' * 300_000) for file in files]",
+            "files = [tempfile.TemporaryFile() for _ in range(10)]; \
+             [file.write(b'x' * 300_000) for file in files]",
             "output_limit",
             "scratch folder",
         ),
     ];
     for (case, (source, kind, words)) in cases.into_iter().enumerate() {
         let place = Place::new();
-        let program = "import mmap, os, tempfile, threading, time\nSOURCE\ntime.sleep(0.5)\nprint('{\"abilitySelect\": [\"SP\", \"RF\"]}')";
+        let program = "import mmap, os, tempfile, threading, time\n\
+                       SOURCE\n\
+                       time.sleep(0.5)\n\
+                       print('{\"abilitySelect\": [\"SP\", \"RF\"]}')";
         place.write("bot.py", program.replace("SOURCE", source));
         Ran::of(place.program("python3").arg("bot.py"))
             .exits(0)
@@ -207,8 +219,11 @@ fn memory_processes_and_disk_are_limited() {
                 );
                 let turn = Ran::of(&mut as_user(&place, command, user)).json();
                 assert!(
-                    turn["fault"]["kind"] == kind
-                        && turn["fault"]["message"].as_str().unwrap().contains(words),
+                    turn["fault"]["kind"] == kind,
+                    "{level}, {user:?}, {launch}: {source}: {turn}"
+                );
+                assert!(
+                    turn["fault"]["message"].as_str().unwrap().contains(words),
                     "{level}, {user:?}, {launch}: {source}: {turn}"
                 );
             }
@@ -220,14 +235,25 @@ fn memory_processes_and_disk_are_limited() {
 fn scratch_is_emptied_after_each_turn_or_kept_for_one_match() {
     needs!();
     let place = Place::new();
-    // It also leaves a deep folder, and in the end a closed one, which must not trouble the referee.
+    // The bot also leaves a deeply nested folder, and finally an inaccessible one. Neither may
+    // affect the referee.
     place.write(
         "counter.sh",
-        "echo >> count; wc -l < count >&2; mkdir -p $(seq -s / 200); [ $(wc -l < count) = 3 ] && (umask 777; mkdir closed)",
+        "echo >> count; wc -l < count >&2; mkdir -p $(seq -s / 200); \
+         [ $(wc -l < count) = 3 ] && (umask 777; mkdir closed)",
     );
     for (level, user) in sampled(levels_and_users(), 3) {
         for (keep, counts) in [(false, ["1", "1", "1"]), (true, ["1", "2", "3"])] {
-            place.write("cup.toml", format!("game = 'battleship'\nbots = ['counter.sh', 'starter:random']\n[limits]\nmax_faults = 3\nkeep_scratch = {keep}"));
+            place.write(
+                "cup.toml",
+                format!(
+                    "game = 'battleship'\n\
+                     bots = ['counter.sh', 'starter:random']\n\
+                     [limits]\n\
+                     max_faults = 3\n\
+                     keep_scratch = {keep}"
+                ),
+            );
             let out = format!("{level}-{keep}-{}", user.unwrap_or(0));
             Ran::of(&mut as_user(
                 &place,
@@ -238,9 +264,7 @@ fn scratch_is_emptied_after_each_turn_or_kept_for_one_match() {
             ))
             .exits(0);
             for record in place.records(&out) {
-                let faults = record["turns"]
-                    .as_array()
-                    .unwrap()
+                let faults = items(&record["turns"])
                     .iter()
                     .filter_map(|turn| turn["fault"]["stderr"].as_str()?.lines().next());
                 assert_eq!(faults.collect::<Vec<_>>(), counts, "{out}");
@@ -270,15 +294,13 @@ fn every_language_runs_at_every_level_for_every_user() {
             .iter()
             .filter(|level| crate::common::levels().contains(&level["level"].as_str().unwrap()))
         {
-            // Rust may lie in a home folder. `languages.rs` gives the other user a copy.
+            // Rust may be installed in a home folder. `languages.rs` gives the other user a copy.
             let languages = level["languages"].as_array().unwrap();
             let works = |it: &serde_json::Value| {
                 it["works"] == true || (user.is_some() && it["language"] == "Rust")
             };
-            assert!(
-                languages.len() == 9 && languages.iter().all(works),
-                "as {user:?}: {level}"
-            );
+            assert_eq!(languages.len(), 9, "as {user:?}: {level}");
+            assert!(languages.iter().all(works), "as {user:?}: {level}");
         }
     }
 }
@@ -306,7 +328,9 @@ fn a_virtual_environment_is_readable_but_not_the_folder_that_it_is_in() {
     place.write("empty.json", "{}");
     place.write(
         "bot.py",
-        "import installed, os, sys\nprint(installed.MOVE, flush=True)\nopen(sys.prefix + '/empty.json')",
+        "import installed, os, sys\n\
+         print(installed.MOVE, flush=True)\n\
+         open(sys.prefix + '/empty.json')",
     );
     for level in levels() {
         let turn = place
@@ -315,15 +339,15 @@ fn a_virtual_environment_is_readable_but_not_the_folder_that_it_is_in() {
             ))
             .json();
         assert!(
-            turn["stdout"].as_str().unwrap().contains("abilitySelect")
-                && turn["ok"] == (*level == "basic"),
+            turn["stdout"].as_str().unwrap().contains("abilitySelect"),
             "{level}: {turn}"
         );
+        assert!(turn["ok"] == (*level == "basic"), "{level}: {turn}");
     }
 }
 
 #[test]
-fn without_isolation_strangers_code_runs_only_when_asked_for() {
+fn without_isolation_other_peoples_code_runs_only_when_asked_for() {
     let place = Place::new();
     place.write("stranger.sh", "true");
     place.write(

@@ -1,4 +1,4 @@
-//! However far a jail's set-up gets, and whatever is mounted where, the host loses nothing.
+//! The host loses no file, wherever a jail's setup fails and whatever is mounted.
 
 use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader};
@@ -6,13 +6,14 @@ use std::process::{Command, Stdio};
 
 use crate::common::*;
 
-/// Every call by which a helper changes its world.
-const STEPS: &str = "unshare,clone,mount,statfs,mkdir,symlink,chdir,pivot_root,umount2,sethostname,socketpair,prctl,capset,seccomp";
-/// What strace makes a call do.
+/// Every system call with which a helper changes its environment.
+const STEPS: &str = "unshare,clone,mount,statfs,mkdir,symlink,chdir,pivot_root,umount2,sethostname,\
+    socketpair,prctl,capset,seccomp";
+/// The failures that strace injects into a call.
 const FAILURES: [&str; 2] = ["signal=KILL", "error=EPERM"];
 const MOVE: &str = "echo '{\"abilitySelect\": [\"SP\", \"RF\"]}'";
 
-/// A mount namespace in which only a test's place can be written to.
+/// A mount namespace in which only the test's folder is writable.
 struct Shelter<'a> {
     place: &'a Place,
     holder: Running,
@@ -40,7 +41,7 @@ impl<'a> Shelter<'a> {
         Self { place, holder }
     }
 
-    /// Runs a command line in it.
+    /// Runs a command line in the namespace.
     fn run(&self, user: Option<u32>, line: &str) -> Ran {
         let mut nsenter: Command = self.place.program("nsenter");
         nsenter.args([
@@ -65,7 +66,7 @@ fn has_jail() -> bool {
     has(&["strace", "unshare", "nsenter"]) && available("jail level", levels().contains(&"jail"))
 }
 
-/// A place that `user` owns, with its own copy of the binary and a bot that leaves files behind.
+/// A folder that `user` owns, with its own copy of the binary and a bot that leaves files behind.
 fn place_for(user: Option<u32>) -> Place {
     let place = Place::new();
     for canary in [
@@ -86,7 +87,7 @@ fn place_for(user: Option<u32>) -> Place {
     place
 }
 
-/// Puts writable folders of the test's own where every program is granted the system's.
+/// Mounts the test's own writable folders over system folders that every bot may read.
 const GRANTED: &str = "mount --bind granted /usr/share; mount --bind mounted /usr/share/mounted";
 const ONE_TURN: &str =
     "./botbout check bot.sh --game battleship --state empty.json --sandbox jail --json";
@@ -101,7 +102,7 @@ fn calls_by_process(trace: &str) -> BTreeMap<&str, Vec<&str>> {
 }
 
 #[test]
-fn failing_or_dying_at_any_step_of_set_up_harms_no_granted_file() {
+fn failing_or_dying_at_any_step_of_setup_harms_no_granted_file() {
     if !has_jail() {
         return;
     }
@@ -128,17 +129,16 @@ fn failing_or_dying_at_any_step_of_set_up_harms_no_granted_file() {
                     .count()
             };
             let most = helpers.iter().map(count).max().unwrap();
-            assert!(
-                most > 0 || (!cfg!(target_arch = "x86_64") && ["mkdir", "symlink"].contains(&step)),
-                "{step}"
-            );
+            let is_absent_here =
+                !cfg!(target_arch = "x86_64") && ["mkdir", "symlink"].contains(&step);
+            assert!(most > 0 || is_absent_here, "{step}");
             let failures_of = |nth| {
                 sampled(FAILURES, nth)
                     .into_iter()
                     .map(move |how| (nth, how))
             };
             for (nth, how) in (1..=most).flat_map(failures_of) {
-                // With its own filter, strace is quicker but sends no signal.
+                // strace is quicker with its seccomp filter, but then cannot inject a signal.
                 let strace = if how == "signal=KILL" {
                     strace.replace("--seccomp-bpf", "")
                 } else {
@@ -150,8 +150,9 @@ fn failing_or_dying_at_any_step_of_set_up_harms_no_granted_file() {
                 );
                 let case = format!("{user:?}, {how} at {step} {nth}: {ran:?}");
                 let canaries = [place.files("granted"), place.files("mounted")].concat();
+                assert_eq!(canaries.len(), 4, "{case}");
                 assert!(
-                    canaries.len() == 4 && canaries.iter().all(|it| place.read(it) == "alive"),
+                    canaries.iter().all(|it| place.read(it) == "alive"),
                     "{case}"
                 );
                 assert_eq!(
@@ -165,14 +166,15 @@ fn failing_or_dying_at_any_step_of_set_up_harms_no_granted_file() {
             }
         }
         assert!(
-            tried > 40 * sampled(FAILURES, 0).len() && stopped > tried * 3 / 4,
+            tried > 40 * sampled(FAILURES, 0).len(),
             "{stopped} of {tried}"
         );
+        assert!(stopped > tried * 3 / 4, "{stopped} of {tried}");
     }
 }
 
 #[test]
-fn whoever_sees_the_binds_removes_nothing_and_can_write_only_to_the_scratch_folder() {
+fn a_process_that_sees_the_binds_deletes_nothing_and_writes_only_to_scratch() {
     if !has_jail() {
         return;
     }
@@ -194,8 +196,9 @@ fn whoever_sees_the_binds_removes_nothing_and_can_write_only_to_the_scratch_fold
             .filter(|it| !it[3].starts_with("ro"))
             .map(|it| it[2])
             .collect();
+        assert!(writable == ["tmpfs"], "{mounts:?}");
         assert!(
-            writable == ["tmpfs"] && mounts.iter().any(|it| it[1] == "/usr/share/mounted"),
+            mounts.iter().any(|it| it[1] == "/usr/share/mounted"),
             "{mounts:?}"
         );
 
@@ -209,12 +212,12 @@ fn whoever_sees_the_binds_removes_nothing_and_can_write_only_to_the_scratch_fold
         let (binders, others): (Vec<_>, Vec<_>) = calls_by_process(&trace)
             .into_values()
             .partition(|it| it.iter().any(is_bind));
+        assert!(!binders.is_empty());
         assert!(
-            !binders.is_empty()
-                && others
-                    .iter()
-                    .flatten()
-                    .any(|call| removes(call) && call.contains("\"b\""))
+            others
+                .iter()
+                .flatten()
+                .any(|call| removes(call) && call.contains("\"b\""))
         );
         for calls in binders {
             let (before, after) = calls.split_at(calls.iter().position(is_bind).unwrap());
@@ -227,15 +230,11 @@ fn whoever_sees_the_binds_removes_nothing_and_can_write_only_to_the_scratch_fold
             let creates = |call: &&str| {
                 call.starts_with("mkdir") || call.starts_with("symlink") || call.contains("O_CREAT")
             };
-            // Once it is in its root, the mounts above say where it can write.
+            // Once a process has changed its root, the mounts checked above decide where it can
+            // write.
             let mut outside = after.iter().take_while(|call| !call.starts_with("umount2"));
-            assert_eq!(
-                (
-                    after.iter().find(|call| removes(call)),
-                    outside.find(|call| creates(call))
-                ),
-                (None, None)
-            );
+            assert_eq!(after.iter().find(|call| removes(call)), None);
+            assert_eq!(outside.find(|call| creates(call)), None);
         }
     }
 }
@@ -254,7 +253,16 @@ fn a_runtime_that_is_named_through_another_folder_is_neither_emptied_nor_missed(
     let bytes = std::fs::read(place.path("tools/bin/mysh")).unwrap();
     place.write("own.sh", MOVE);
     place.write("stranger.sh", format!("#!{}\n{MOVE}", shell.display()));
-    place.write("cup.toml", format!("game = 'battleship'\nbots = ['stranger.sh', 'starter:random']\n[[bot]]\nname = 'own'\ncommand = [{shell:?}, 'own.sh']"));
+    place.write(
+        "cup.toml",
+        format!(
+            "game = 'battleship'\n\
+             bots = ['stranger.sh', 'starter:random']\n\
+             [[bot]]\n\
+             name = 'own'\n\
+             command = [{shell:?}, 'own.sh']"
+        ),
+    );
     let listed = Shelter::new(&place, "")
         .run(None, "./botbout run cup.toml --plan-only --sandbox jail")
         .exits(0);
@@ -263,7 +271,7 @@ fn a_runtime_that_is_named_through_another_folder_is_neither_emptied_nor_missed(
 }
 
 #[test]
-fn clearing_up_stops_at_a_bind_from_the_same_disk() {
+fn cleanup_stops_at_a_bind_mount_from_the_same_disk() {
     if !has_jail() {
         return;
     }
@@ -275,7 +283,8 @@ fn clearing_up_stops_at_a_bind_from_the_same_disk() {
     place.ok("run cup.toml --plan-only");
     let old_draft = "runs/cup/tmp/._botbout-draft-0123456789abcdef";
     let mounts = format!(
-        "mkdir -p {old_draft}/inner; mount --bind granted {old_draft}/inner; touch {old_draft}/ours; touch -d yesterday {old_draft}"
+        "mkdir -p {old_draft}/inner; mount --bind granted {old_draft}/inner; \
+         touch {old_draft}/ours; touch -d yesterday {old_draft}"
     );
     Shelter::new(&place, &mounts)
         .run(None, "./botbout run cup.toml")
@@ -293,9 +302,10 @@ fn clearing_up_stops_at_a_bind_from_the_same_disk() {
 }
 
 #[test]
-fn a_run_is_published_where_hard_links_between_folders_or_all_of_them_are_refused() {
+fn a_run_is_published_even_where_hard_links_are_refused() {
     needs!("strace");
-    // A cluster's file system has no rename that refuses to replace. Each file's first link is between two folders.
+    // Cluster file systems do not support `RENAME_NOREPLACE`. Each file's first hard link is
+    // between two folders.
     for links in ["1+2", "1+"] {
         let place = Place::new();
         place.write(
@@ -305,7 +315,10 @@ fn a_run_is_published_where_hard_links_between_folders_or_all_of_them_are_refuse
         let faults =
             format!("--inject=renameat2:error=EINVAL --inject=linkat:error=EPERM:when={links}");
         place
-            .shell(&format!("strace -f --seccomp-bpf -o trace --trace=renameat2,linkat {faults} botbout run cup.toml"))
+            .shell(&format!(
+                "strace -f --seccomp-bpf -o trace --trace=renameat2,linkat {faults} botbout \
+                 run cup.toml"
+            ))
             .exits(0);
         assert!(place.read("trace").contains("EPERM"));
         place.ok("verify runs/cup").says(&["2 matches"]);

@@ -9,10 +9,9 @@ const FIRST: &str = "cup/matches/stage-1/round-1/s1-r1-p1-m1-a1.json";
 /// A finished run in `cup`, in which each of eight bots beats those after it in the alphabet.
 fn cup() -> Place {
     let place = Place::high_card(&[], FINALS);
-    "abcdefgh"
-        .chars()
-        .zip((1..=8).rev())
-        .for_each(|(name, card)| place.card(&name.to_string(), &card.to_string()));
+    for (name, card) in ('a'..='h').zip((1..=8).rev()) {
+        place.card(&name.to_string(), &card.to_string());
+    }
     place.ok("run cup.toml --out cup");
     place
 }
@@ -123,7 +122,12 @@ fn a_mailed_run_reruns_anywhere_and_is_never_changed() {
         .exits(0);
     place.write("cup.toml", "game = 'battleship'\nbots = ['entries/*']");
     place.ok("run cup.toml --out cup");
-    place.shell("mkdir 'far away'; mv cup 'far away'; rm -r entries cup.toml .cache; find far* -type f -exec chmod 444 {} +").exits(0);
+    place
+        .shell(
+            "mkdir 'far away'; mv cup 'far away'; rm -r entries cup.toml .cache; \
+             find far* -type f -exec chmod 444 {} +",
+        )
+        .exits(0);
     let contents = || {
         place
             .files("far away")
@@ -157,8 +161,12 @@ fn a_mailed_run_reruns_anywhere_and_is_never_changed() {
 fn a_rerun_shows_the_first_turn_that_differs_and_counts_the_later_ones() {
     needs!("python3");
     let place = Place::new();
-    let bot = "from battleship_api import *\nclass Bot(BattleshipBotAPI):\n  def combat_strategy(self, state):\n    \
-               return {'combat': {'cell': self._get_available_cells(state['opponent_grid'])[0], 'ability': {'None': {}}}}\nrun_bot(Bot)";
+    let bot = "from battleship_api import *\n\
+               class Bot(BattleshipBotAPI):\n  \
+               def combat_strategy(self, state):\n    \
+               return {'combat': {'cell': self._get_available_cells(state['opponent_grid'])[0], \
+               'ability': {'None': {}}}}\n\
+               run_bot(Bot)";
     place.write("bot.py", bot);
     place.ok("play battleship bot.py starter:hunter --seed 1 --record match.json");
     place.edit("bot.py", "[0]", "[-1]");
@@ -173,7 +181,7 @@ fn a_rerun_shows_the_first_turn_that_differs_and_counts_the_later_ones() {
 }
 
 #[test]
-fn show_gives_the_very_bytes_that_the_bot_got() {
+fn show_gives_exactly_the_bytes_that_the_bot_got() {
     needs!();
     let place = Place::new();
     place.write("echo.sh", "cat \"$1\" >&2");
@@ -204,7 +212,8 @@ fn results_follow_rulings_and_revoking_restores_them() {
             .find_map(|row| row.strip_prefix(&format!("{name} "))?.parse::<i32>().ok())
             .unwrap()
     };
-    let before = (points(winner), points(loser));
+    let winner_before = points(winner);
+    let loser_before = points(loser);
     place
         .run("ruling cup void s1-r1-p1")
         .exits(2)
@@ -214,12 +223,11 @@ fn results_follow_rulings_and_revoking_restores_them() {
         .exits(2)
         .says(&["no match"]);
     rule(&place, &format!("void {FIRST}"));
-    assert_eq!((points(winner), points(loser)), (before.0 - 1, before.1));
+    assert_eq!(points(winner), winner_before - 1);
+    assert_eq!(points(loser), loser_before);
     rule(&place, &format!("award s1-r1-p1-m1 {loser}"));
-    assert_eq!(
-        (points(winner), points(loser)),
-        (before.0 - 1, before.1 + 1)
-    );
+    assert_eq!(points(winner), winner_before - 1);
+    assert_eq!(points(loser), loser_before + 1);
     rule(&place, "replay s1-r1-p1").says(&["1 match due"]);
     place.ok("run cup");
     assert_ne!(
@@ -239,14 +247,9 @@ fn results_follow_rulings_and_revoking_restores_them() {
         "4. disqualify a: because of this",
     ]);
     rule(&place, "revoke 4");
-    assert_eq!(
-        (
-            place.table("cup --stage 1"),
-            place.read(FIRST),
-            flagged(&place)
-        ),
-        (league, original, Vec::new())
-    );
+    assert_eq!(place.table("cup --stage 1"), league);
+    assert_eq!(place.read(FIRST), original);
+    assert_eq!(flagged(&place), [""; 0]);
     place.ok("standings cup").says(&["disqualify a (revoked)"]);
     place.ok("verify cup");
 }
@@ -263,13 +266,8 @@ fn finals_that_depended_on_a_changed_result_are_replayed_only_when_the_judge_ask
     assert_eq!(place.files("cup/matches").len(), played);
     rule(&place, "redraw");
     let standings = place.ok("run cup --json").json();
-    assert_eq!(
-        (
-            column(&standings["standings"], "name")[..2].concat(),
-            flagged(&place)
-        ),
-        ("bd".into(), Vec::new())
-    );
+    assert_eq!(column(&standings["standings"], "name")[..2].concat(), "bd");
+    assert_eq!(flagged(&place), [""; 0]);
     assert_eq!(
         place.files("cup/matches").len(),
         played + 2,
@@ -296,18 +294,12 @@ fn a_corrected_entry_replays_only_its_own_matches_and_swiss_rounds_stand() {
     place.write("fixed.sh", "echo 9");
     rule(&place, "replace d fixed.sh").says(&["2 matches due"]);
     place.ok("run cup");
-    assert_eq!(
-        (
-            &place.table("cup")[0],
-            place.files("cup/matches").len(),
-            place.read("cup/pairings/s1-r2-a1.json")
-        ),
-        (&"d 2".into(), 6, pairings)
-    );
-    place
-        .files("cup/matches")
-        .iter()
-        .for_each(|record| drop(place.ok(&format!("rerun {record}"))));
+    assert_eq!(place.table("cup")[0], "d 2");
+    assert_eq!(place.files("cup/matches").len(), 6);
+    assert_eq!(place.read("cup/pairings/s1-r2-a1.json"), pairings);
+    for record in place.files("cup/matches") {
+        place.ok(&format!("rerun {record}"));
+    }
     rule(&place, "revoke 1");
     assert_eq!(place.table("cup"), before);
     place.ok("verify cup");

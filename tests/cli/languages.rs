@@ -8,13 +8,14 @@ const BOTS_WITHOUT_A_KIT: [(&str, &str); 2] = [
     ("bots/csharp.cs", include_str!("bots/Idle.cs")),
 ];
 
-/// A Rust that anyone can read, which one under root's home is not. It lies outside any place, since a place is given
-/// to its user, and hard links would give the originals away with it.
+/// A Rust toolchain that anyone can read, unlike one under root's home. It is outside every test
+/// folder: those are given to their user, and hard links would give away the originals too.
 fn public_rust() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     let script = "cd $(rustc --print sysroot); chmod 755 $0; \
-                  parts=\"bin/rustc $(find lib -maxdepth 1 -name '*.so*') lib/rustlib/$(rustc --print host-tuple)\"; \
-                  cp -al --parents $parts $0 2>/dev/null || cp -a --remove-destination --parents $parts $0";
+        parts=\"bin/rustc $(find lib -maxdepth 1 -name '*.so*') lib/rustlib/$(rustc --print \
+        host-tuple)\"; cp -al --parents $parts $0 2>/dev/null || cp -a --remove-destination \
+        --parents $parts $0";
     Ran::of(
         std::process::Command::new("sh")
             .args(["-ec", script])
@@ -40,15 +41,16 @@ fn six_kits_and_two_bots_without_one_play_with_no_fault() {
         for (file, source) in &others {
             place.write(file, source);
         }
-        let runtimes = rust
-            .iter()
-            .map(|it| format!("runtimes.rust = {:?}", it.path().join("bin/rustc")));
-        let settings = "game = 'vault'\nbots = ['bots/*']\nrules.max_ticks = 3\nlimits.move_time = '20s'\n\
+        let runtimes = match &rust {
+            Some(folder) => format!("runtimes.rust = {:?}", folder.path().join("bin/rustc")),
+            None => String::new(),
+        };
+        let settings = "game = 'vault'\n\
+                        bots = ['bots/*']\n\
+                        rules.max_ticks = 3\n\
+                        limits.move_time = '20s'\n\
                         stage = [{ format = 'solo', matches = 1 }]\n";
-        place.write(
-            "cup.toml",
-            runtimes.fold(settings.to_owned(), |all, line| all + &line),
-        );
+        place.write("cup.toml", format!("{settings}{runtimes}"));
         for level in sampled(isolated_levels(), 0) {
             let mut run = as_user(
                 &place,
@@ -57,7 +59,7 @@ fn six_kits_and_two_bots_without_one_play_with_no_fault() {
                 )),
                 user,
             );
-            // So that each level builds them too.
+            // This makes each level build the bots too.
             let standings =
                 Ran::of(run.env("XDG_CACHE_HOME", place.path(&format!(".cache-{level}"))))
                     .exits(0)

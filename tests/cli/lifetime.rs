@@ -1,11 +1,11 @@
-//! Nothing outlives its turn, and a host's failure is never a bot's fault.
+//! No process outlives its turn, and a host's failure is never a bot's fault.
 
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 
 use crate::common::*;
 
-/// A number of seconds to sleep by which this test's own processes can be told from all others.
+/// A distinctive sleep duration, which identifies this test's own processes.
 fn marker(seconds: u32) -> String {
     format!(
         "{seconds}.{}",
@@ -26,16 +26,9 @@ fn sleepers(marker: &str) -> Vec<i32> {
 }
 
 fn parent(id: i32) -> i32 {
-    std::fs::read_to_string(format!("/proc/{id}/stat"))
-        .unwrap()
-        .rsplit_once(") ")
-        .unwrap()
-        .1
-        .split(' ')
-        .nth(1)
-        .unwrap()
-        .parse()
-        .unwrap()
+    let stat = std::fs::read_to_string(format!("/proc/{id}/stat")).unwrap();
+    let (_, after_name) = stat.rsplit_once(") ").unwrap();
+    after_name.split(' ').nth(1).unwrap().parse().unwrap()
 }
 
 #[test]
@@ -43,7 +36,7 @@ fn a_child_that_holds_stdout_neither_delays_the_move_nor_survives() {
     needs!("python3");
     let place = Place::new();
     let marker = marker(1000);
-    // The pipe to `cat` ends once both children have said that they run.
+    // The pipe to `cat` closes once both children have reported that they are running.
     let child = format!("sh -c \"echo >&3; exec sleep {marker} 3>&-\"");
     let leave = format!("exec 4>&1; ( {child} & (setsid {child} &) ) 3>&1 >&4 | cat >/dev/null");
     place.write(
@@ -76,9 +69,9 @@ fn no_bot_survives_ctrl_c_or_a_kill() {
                 "bots/warm.py",
                 format!("import os\nos.system('sleep {marker}')"),
             );
-            ["a", "b"].iter().for_each(|name| {
-                place.write(&format!("bots/{name}.sh"), format!("sleep {marker} & wait"))
-            });
+            for name in ["a", "b"] {
+                place.write(&format!("bots/{name}.sh"), format!("sleep {marker} & wait"));
+            }
             let run = Running::start(
                 &mut place.command(&format!("run cup.toml --jobs 4 --sandbox {level}")),
             );
@@ -88,10 +81,8 @@ fn no_bot_survives_ctrl_c_or_a_kill() {
             if signal == Signal::SIGINT {
                 ran.exits(130)
                     .says(&["to resume:", "run cup.toml --jobs 4"]);
-                assert!(
-                    sleepers(&marker).is_empty() && place.files(".tmp").is_empty(),
-                    "{level}"
-                );
+                assert!(sleepers(&marker).is_empty(), "{level}");
+                assert!(place.files(".tmp").is_empty(), "{level}");
             }
             eventually("the bots are gone", || sleepers(&marker).is_empty());
             assert!(place.records("runs/cup").is_empty());
@@ -109,7 +100,7 @@ fn a_turn_whose_launcher_dies_is_played_again_and_if_that_persists_the_run_stops
                 "[limits]\nmove_time = '2000s'\n[[stage]]\nformat = 'round-robin'\nmatches = 1",
             );
             let marker = marker(1000);
-            // It answers only when this test ends its sleep.
+            // The bot answers only when this test kills its `sleep`.
             place.write("bots/slow.sh", format!("sleep {marker}; echo 2"));
             let line = format!("run cup.toml --sandbox {level}");
             let run = Running::start(&mut place.command(&line));
@@ -121,7 +112,10 @@ fn a_turn_whose_launcher_dies_is_played_again_and_if_that_persists_the_run_stops
                 *seen.last().unwrap()
             };
             let end = |id| kill(Pid::from_raw(id), Signal::SIGKILL).unwrap();
-            (0..kills).for_each(|_| end(parent(parent(next_sleeper()))));
+            for _ in 0..kills {
+                let launcher = parent(parent(next_sleeper()));
+                end(launcher);
+            }
             if kills == 1 {
                 end(next_sleeper());
                 run.finish()

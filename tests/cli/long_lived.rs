@@ -1,13 +1,15 @@
-//! What is particular to a process that outlasts its turn: when its output counts, its stdout, and its limits.
+//! What is specific to long-lived bots: when their output counts, their stdout, and their limits.
 
 use crate::common::*;
 
-/// A text game of five turns for one seat, whose every prompt is a line and whose every reply is one too.
+/// A single-player text game of five turns, in which each prompt and each reply is one line.
 fn text_game(limits: &str) -> Place {
     let place = Place::tally(limits);
     place.edit("tally/game.toml", "seats = 16", "seats = 16\ntext = true");
-    let methods = "class Plain(Tally):\n    def prompt(self, seat, fresh): return [lines(f'{self.tick}\\n', 1)]\n    \
-                   def read(self, seat, replies): return int(replies[-1])\nserve(Plain)";
+    let methods = "class Plain(Tally):\n    \
+                   def prompt(self, seat, fresh): return [lines(f'{self.tick}\\n', 1)]\n    \
+                   def read(self, seat, replies): return int(replies[-1])\n\
+                   serve(Plain)";
     place.edit("tally/rules.py", "serve(Tally)", methods);
     place
 }
@@ -21,7 +23,9 @@ fn what_a_bot_prints_before_it_reads_its_turn_is_never_its_move() {
         format!("time.sleep(0.1); print(99)\n{each_turn}pass"),
         format!("{each_turn}if count == 3: time.sleep(0.1); print(99)"),
         format!(
-            "{each_turn}until = time.process_time() + 0.03\n  while count == 3 and time.process_time() < until: pass\n  if count == 3: print(99)"
+            "{each_turn}until = time.process_time() + 0.03\n  \
+             while count == 3 and time.process_time() < until: pass\n  \
+             if count == 3: print(99)"
         ),
     ];
     for place in [Place::tally("launch = 'match'"), text_game("")] {
@@ -89,8 +93,10 @@ fn a_bot_may_wait_for_its_input_in_any_way() {
 fn nodes_readline_does_not_echo_however_node_is_started() {
     needs!("python3", "node");
     let place = text_game("");
-    let source = "require('readline').createInterface({input: process.stdin, output: process.stdout})\n  \
-                  .on('line', (line) => console.log(10 * line));\nsetInterval(() => {}, 1000);";
+    let source = "require('readline').createInterface({input: process.stdin, output: \
+                  process.stdout})\n  \
+                  .on('line', (line) => console.log(10 * line));\n\
+                  setInterval(() => {}, 1000);";
     place.write("plain/bot.js", source);
     assert_eq!(outcomes(&place.turns("plain")), "10 20 30 40 50");
     place.write("wrapped/bot.js", source);
@@ -104,14 +110,18 @@ fn only_a_program_that_would_buffer_a_pipe_gets_a_terminal() {
     let place = Place::tally("launch = 'match'\n[rules]\nticks = 1");
     place.write(
         "plain.c",
-        "#include <stdio.h>\n#include <unistd.h>\nint main(void) { getchar(); printf(\"%d\\n\", isatty(1)); }",
+        "#include <stdio.h>\n\
+         #include <unistd.h>\n\
+         int main(void) { getchar(); printf(\"%d\\n\", isatty(1)); }",
     );
     place.write(
         "kit/botbout_core.h",
         std::fs::read(repository("starter-bots/botbout_core.h")).unwrap(),
     );
-    let kit = "#include <unistd.h>\n#include \"botbout_core.h\"\n\
-               int main(int n, char **words) { while (botbout_next_turn(n, words)) printf(\"%d\\n\", isatty(1)); }";
+    let kit = "#include <unistd.h>\n\
+               #include \"botbout_core.h\"\n\
+               int main(int n, char **words) { while (botbout_next_turn(n, words)) \
+               printf(\"%d\\n\", isatty(1)); }";
     place.write("kit/bot.c", kit);
     place.write(
         "bot.js",
@@ -129,15 +139,16 @@ fn a_slow_starter_recovers_from_timeouts_even_when_its_start_time_is_used_up() {
     needs!("python3");
     let place =
         Place::tally("launch = 'match'\nmove_time = '1s'\nstart_time = '2s'\n[rules]\nticks = 9");
-    // A start takes 1.4 s more than the move's own time, so only the first restart has enough.
+    // Starting takes 1.4 s longer than `move_time`, so only the first restart has enough time.
     let script = "sleep 2.4; while read -r line; do \
                   case $line in *'\"tick\":'[24]*) sleep 600;; esac; echo 1; done";
     place.write("bot.sh", script);
     let outcomes = outcomes(&place.turns("bot.sh"));
     assert!(
-        outcomes.starts_with("1 timeout 1 timeout timeout") && outcomes.ends_with("1 1 1"),
+        outcomes.starts_with("1 timeout 1 timeout timeout"),
         "{outcomes}"
     );
+    assert!(outcomes.ends_with("1 1 1"), "{outcomes}");
 }
 
 #[test]
@@ -145,14 +156,15 @@ fn a_java_bot_recovers_from_timeouts_in_a_row() {
     needs!("python3", "javac");
     let place = text_game("move_time = '300ms'\nstart_time = '2s'");
     let source = "public class Bot { public static void main(String[] words) throws Exception {\n\
-                  var input = new java.util.Scanner(System.in);\n\
-                  while (true) { int tick = input.nextInt(); if (tick == 2 || tick == 3) Thread.sleep(600000); System.out.println(tick); } } }";
+        var input = new java.util.Scanner(System.in);\n\
+        while (true) { int tick = input.nextInt(); \
+        if (tick == 2 || tick == 3) Thread.sleep(600000); System.out.println(tick); } } }";
     place.write("Bot.java", source);
     assert_eq!(outcomes(&place.turns("Bot.java")), "1 timeout timeout 4 5");
 }
 
 #[test]
-fn shared_memory_counts_while_any_of_it_is_mapped_and_no_longer() {
+fn shared_memory_counts_only_while_some_of_it_is_mapped() {
     needs!("python3");
     let place = text_game("memory = '256MiB'");
     let unmap_all_but_a_page =
@@ -163,9 +175,13 @@ fn shared_memory_counts_while_any_of_it_is_mapped_and_no_longer() {
         (unmap_all_but_a_page, "1 2 memory 4 5"),
     ] {
         let source = format!(
-            "import ctypes, mmap, sys\nlibc, kept, SIZE = ctypes.CDLL(None), [], 100 << 20\nfor line in sys.stdin:\n  \
-             kept.append(mmap.mmap(-1, SIZE))\n  address = ctypes.addressof(ctypes.c_char.from_buffer(kept[-1]))\n  \
-             {then}\n  print(line.strip())"
+            "import ctypes, mmap, sys\n\
+             libc, kept, SIZE = ctypes.CDLL(None), [], 100 << 20\n\
+             for line in sys.stdin:\n  \
+             kept.append(mmap.mmap(-1, SIZE))\n  \
+             address = ctypes.addressof(ctypes.c_char.from_buffer(kept[-1]))\n  \
+             {then}\n  \
+             print(line.strip())"
         );
         place.write("bot.py", source);
         assert_eq!(outcomes(&place.turns("bot.py")), wanted, "{then}");
@@ -176,7 +192,8 @@ fn shared_memory_counts_while_any_of_it_is_mapped_and_no_longer() {
 fn neither_rules_nor_a_long_lived_bot_has_a_cpu_limit_for_its_whole_life() {
     needs!("python3");
     let place = Place::tally("launch = 'match'");
-    let check = "import resource\nassert resource.getrlimit(resource.RLIMIT_CPU)[0] == resource.RLIM_INFINITY\n";
+    let check = "import resource\n\
+                 assert resource.getrlimit(resource.RLIMIT_CPU)[0] == resource.RLIM_INFINITY\n";
     place.edit(
         "tally/rules.py",
         "import time\n",
@@ -190,7 +207,7 @@ fn neither_rules_nor_a_long_lived_bot_has_a_cpu_limit_for_its_whole_life() {
 }
 
 #[test]
-fn a_crash_names_its_error_and_line_and_stdin_only_if_that_was_not_read() {
+fn a_crash_names_its_error_and_line_and_mentions_stdin_only_if_it_was_not_read() {
     needs!("python3");
     let place = text_game("max_faults = 1");
     let message = |source: &str| {

@@ -1,11 +1,19 @@
-//! `botbout marks`: the working, rosters and gradebooks.
+//! `botbout marks`: how marks are calculated, rosters and gradebooks.
 
 use crate::common::*;
 
-const SCHEME: &str = "[[stage]]\nformat = 'gauntlet'\nopponents = ['reference.sh']\nmatches = 2\n\
-    [marks]\nthreshold = [{ opponent = 'reference.sh', percent = 50, marks = 60 }]\nrank = 40\nfaults = 10\nfaults_at = 100\n";
+const SCHEME: &str = "[[stage]]\n\
+                      format = 'gauntlet'\n\
+                      opponents = ['reference.sh']\n\
+                      matches = 2\n\
+                      [marks]\n\
+                      threshold = [{ opponent = 'reference.sh', percent = 50, marks = 60 }]\n\
+                      rank = 40\n\
+                      faults = 10\n\
+                      faults_at = 100\n";
 
-/// A run of a Canvas download. Ann beats the reference, Bob and Cy draw, Di loses, Ed faults, and Flo cannot play.
+/// A run of a Canvas download. Ann beats the reference, Bob and Cy draw, Di loses, Ed faults, and
+/// Flo cannot play.
 fn course() -> Place {
     let place = Place::high_card(&[], SCHEME);
     place.edit("cup.toml", "bots = [\"bots/*\"]", "export = 'download'");
@@ -29,8 +37,11 @@ fn course() -> Place {
 
 const CANVAS: &str = "Student,ID,SIS User ID,SIS Login ID,Section,Essay (7),Bot (8),Current Score\r\n\
     \x20   Points Possible,,,,,10.00,100.00,(read only)\r\n\
-    \"Ash, Ann\",1001,007,ann@x.edu,A,9.5,,=1+1\r\n\"Bé, Bob\",1002,008,bob@x.edu,A,,,\r\n\"Fox, Flo\",1006,009,flo@x.edu,A,,,\r\n\
-    \"Gil, Gus\",1007,010,gus@x.edu,A,,33,\r\n\"Gil, Gus\",1008,1001,gus2@x.edu,B,,,\r\n";
+    \"Ash, Ann\",1001,007,ann@x.edu,A,9.5,,=1+1\r\n\
+    \"Bé, Bob\",1002,008,bob@x.edu,A,,,\r\n\
+    \"Fox, Flo\",1006,009,flo@x.edu,A,,,\r\n\
+    \"Gil, Gus\",1007,010,gus@x.edu,A,,33,\r\n\
+    \"Gil, Gus\",1008,1001,gus2@x.edu,B,,,\r\n";
 
 /// The cells of the column `Bot (8)` below its maximum.
 fn grades(csv: &str) -> String {
@@ -42,7 +53,7 @@ fn grades(csv: &str) -> String {
 }
 
 #[test]
-fn each_mark_is_the_sum_of_its_working_and_the_lot_decides_none() {
+fn each_mark_is_the_sum_of_its_parts_and_ignores_the_random_tie_break() {
     needs!("python3");
     let place = course();
     let marks = || {
@@ -125,7 +136,12 @@ fn a_roster_gives_a_teams_mark_to_its_members_however_it_was_saved_and_never_by_
     needs!("python3");
     let place = course();
     place.write("g.csv", CANVAS);
-    let roster = "Group;Login\r\nÉquipe;ANN@x.edu\r\nÉquipe; gus@x.edu\r\n;\r\ncy;gus2@x.edu\r\ncy;nobody@x.edu\r\n";
+    let roster = "Group;Login\r\n\
+                  Équipe;ANN@x.edu\r\n\
+                  Équipe; gus@x.edu\r\n\
+                  ;\r\n\
+                  cy;gus2@x.edu\r\n\
+                  cy;nobody@x.edu\r\n";
     let utf16 = Vec::from_iter(
         format!("\u{feff}{}", roster.replace(';', "\t"))
             .encode_utf16()
@@ -135,7 +151,10 @@ fn a_roster_gives_a_teams_mark_to_its_members_however_it_was_saved_and_never_by_
     let fill = |roster: &[u8]| {
         place.write("r.csv", roster);
         let ran = place
-            .shell("rm -f out.csv; botbout marks runs/cup --into g.csv --column bot --roster r.csv --to out.csv")
+            .shell(
+                "rm -f out.csv; botbout marks runs/cup --into g.csv --column bot --roster \
+                 r.csv --to out.csv",
+            )
             .exits(0);
         (grades(&place.read("out.csv")), ran)
     };
@@ -165,8 +184,10 @@ fn a_roster_gives_a_teams_mark_to_its_members_however_it_was_saved_and_never_by_
 fn a_translated_moodle_worksheet_keeps_its_decimal_comma() {
     needs!("python3");
     let place = course();
-    let sheet = "\u{feff}ID,Vollständiger Name,E-Mail-Adresse,Status,Bewertung,Bestwertung,Zuletzt geändert (Bewertung)\n\
-        Teilnehmer/in1001,Zoë,z@x.de,Abgegeben,,\"10,00\",-\nTeilnehmer/in7,Jörg,j@x.de,Abgegeben,,\"10,00\",-\n";
+    let sheet = "\u{feff}ID,Vollständiger Name,E-Mail-Adresse,Status,Bewertung,Bestwertung,Zuletzt \
+        geändert (Bewertung)\n\
+        Teilnehmer/in1001,Zoë,z@x.de,Abgegeben,,\"10,00\",-\n\
+        Teilnehmer/in7,Jörg,j@x.de,Abgegeben,,\"10,00\",-\n";
     place.write("g.csv", sheet);
     place.write("r.csv", "team,email\nbob,j@x.de\n");
     // Moodle's participant 1001 is not Canvas's user 1001.
@@ -187,13 +208,8 @@ fn the_whole_runs_csv_has_columns_that_follow_the_ranks() {
     place.ok("run cup.toml");
     let csv = place.ok("standings runs/cup --format csv").stdout;
     let cells = |heading: &str| {
-        let at = csv
-            .lines()
-            .next()
-            .unwrap()
-            .split(',')
-            .position(|it| it == heading)
-            .unwrap();
+        let headings = csv.lines().next().unwrap();
+        let at = headings.split(',').position(|it| it == heading).unwrap();
         csv.lines()
             .skip(1)
             .map(|line| line.split(',').nth(at).unwrap())

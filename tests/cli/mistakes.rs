@@ -1,4 +1,5 @@
-//! A mistake in the tournament file is shown with its line and a suggestion, before anything is written.
+//! A mistake in the tournament file is shown with its line and a suggestion, before anything is
+//! written.
 
 use crate::common::*;
 
@@ -190,7 +191,9 @@ fn each_mistake_names_its_line_and_what_to_do() {
 #[test]
 fn limits_on_size_are_refused_by_name() {
     let place = Place::new();
-    (0..2001).for_each(|n| place.write(&format!("bots/{n}.py"), ""));
+    for number in 0..2001 {
+        place.write(&format!("bots/{number}.py"), "");
+    }
     for (bots, advice) in [
         ("bots/*", "limit of 2000 bots"),
         ("bots/1*", "the limit is 1000000"),
@@ -214,7 +217,13 @@ fn limits_on_size_are_refused_by_name() {
 fn a_file_from_windows_with_everyday_spellings_is_read() {
     let place = Place::new();
     let file = format!(
-        "\u{feff}game = 'Battleship'\r\n{BOTS}\r\n[limits]\r\nmove_time = '2.5 seconds'\r\nmemory = '1 GB'\r\n[[stage]]\r\nformat = 'Round Robin'\r\n"
+        "\u{feff}game = 'Battleship'\r\n\
+         {BOTS}\r\n\
+         [limits]\r\n\
+         move_time = '2.5 seconds'\r\n\
+         memory = '1 GB'\r\n\
+         [[stage]]\r\n\
+         format = 'Round Robin'\r\n"
     );
     place.write(
         "cup.toml",

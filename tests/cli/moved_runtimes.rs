@@ -1,14 +1,17 @@
-//! A runtime that a run has recorded is never replaced without the user's word.
+//! A runtime that a run has recorded is replaced only when the user asks.
 
 use crate::common::*;
 
 const SOLO: &str = "[[stage]]\nformat = 'solo'\nmatches = 1\n";
 
-/// A place with a virtual environment `env`, and a bot that names 7 only under that.
+/// A folder with a virtual environment `env`, and a bot that plays 7 only in that environment.
 fn place_with_environment(settings: &str) -> Place {
     let place = Place::high_card(&[], settings);
     place
-        .shell("python3 -m venv --without-pip env; echo 'CARD = 7' >$(echo env/lib/*/site-packages)/weights.py")
+        .shell(
+            "python3 -m venv --without-pip env; echo 'CARD = 7' >$(echo \
+             env/lib/*/site-packages)/weights.py",
+        )
         .exits(0);
     place.write("bots/owl.py", "import weights\nprint(weights.CARD)");
     place
@@ -75,7 +78,12 @@ fn a_season_keeps_its_python_whatever_the_path_says() {
     needs!("python3");
     let place = place_with_environment("[season]\nmatches = 1");
     place.card("plain", "7");
-    place.shell("PATH=$PWD/env/bin:$PATH botbout season cup.toml; botbout season cup.toml; mv env moved").exits(0);
+    place
+        .shell(
+            "PATH=$PWD/env/bin:$PATH botbout season cup.toml; botbout season cup.toml; \
+             mv env moved",
+        )
+        .exits(0);
     place
         .run("season cup.toml")
         .exits(3)
@@ -101,7 +109,10 @@ fn a_commands_program_is_replaced_only_if_it_has_gone() {
     let place = place_with_environment(&format!("{tables}{SOLO}"));
     place.write("lark.txt", "echo 7");
     place
-        .shell("mkdir -p tools/bin; printf '#!/bin/sh\\n. \"./$1\"' >tools/bin/mysh; chmod +x tools/bin/mysh")
+        .shell(
+            "mkdir -p tools/bin; printf '#!/bin/sh\\n. \"./$1\"' >tools/bin/mysh; \
+             chmod +x tools/bin/mysh",
+        )
         .exits(0);
     place
         .shell(
@@ -134,10 +145,10 @@ fn a_commands_program_is_replaced_only_if_it_has_gone() {
 }
 
 #[test]
-fn a_match_during_which_a_runtime_vanishes_does_not_count() {
+fn a_match_does_not_count_if_a_runtime_vanishes_during_it() {
     needs!("python3");
     let place = place_with_environment(&format!("runtimes.python = 'env/bin/python'\n{SOLO}"));
-    // Without isolation, the bot itself can stand in for the organiser who tidies up.
+    // Without isolation, the bot itself can remove the runtime, as an organiser might.
     place.write(
         "bots/owl.py",
         format!(

@@ -26,7 +26,7 @@ fn contents(place: &Place, folder: &str) -> Vec<(String, Vec<u8>)> {
 }
 
 #[test]
-fn a_page_or_a_record_takes_the_place_only_of_an_earlier_one() {
+fn a_page_or_a_record_replaces_only_an_earlier_one() {
     let place = cup();
     place.ok("run cup.toml");
     place.ok(&format!("{PLAY} --record m.json"));
@@ -72,7 +72,8 @@ fn a_page_or_a_record_takes_the_place_only_of_an_earlier_one() {
         PLAY.replace("seed 1", "seed 2")
     ));
     place.ok("show m.json --html m.html");
-    assert!(place.read("m.json") != record && place.read("m.html") != page);
+    assert!(place.read("m.json") != record);
+    assert!(place.read("m.html") != page);
     assert_eq!(
         place.ok("show m.json --html /dev/stdout").stdout,
         place.read("m.html")
@@ -80,7 +81,7 @@ fn a_page_or_a_record_takes_the_place_only_of_an_earlier_one() {
 }
 
 #[test]
-fn a_saved_turn_does_not_take_the_place_of_another_file() {
+fn a_saved_turn_does_not_replace_another_file() {
     needs!();
     let place = Place::new();
     place.write("mute.sh", "true");
@@ -123,7 +124,7 @@ fn a_stray_lock_does_not_make_a_folder_ours() {
 }
 
 #[test]
-fn an_interrupted_start_is_undone_but_for_what_was_added_since() {
+fn an_interrupted_start_is_undone_except_for_files_added_since() {
     let place = cup();
     let interrupt = |out: &str| {
         place.ok(&format!("run cup.toml --plan-only --out {out}"));
@@ -184,10 +185,10 @@ fn nothing_is_touched_through_the_links_of_a_mailed_run() {
         .unwrap();
         let before = contents(&place, "home");
         let ran = place.run("run runs/cup").exits(code);
-        assert!(
-            contents(&place, "home") == before && (code == 0 || ran.stderr.contains("is a link")),
-            "{link}: {ran:?}"
-        );
+        assert!(contents(&place, "home") == before, "{link}: {ran:?}");
+        if code != 0 {
+            ran.says(&["is a link"]);
+        }
     }
 }
 
@@ -195,9 +196,8 @@ fn nothing_is_touched_through_the_links_of_a_mailed_run() {
 fn files_that_were_put_into_a_run_stay_where_they_are() {
     let place = cup();
     place.ok("run cup.toml --plan-only");
-    ["tmp/notes", "matches/notes"]
-        .iter()
-        .for_each(|name| place.write(&format!("runs/cup/{name}"), "mine"));
+    place.write("runs/cup/tmp/notes", "mine");
+    place.write("runs/cup/matches/notes", "mine");
     place
         .shell("touch -d yesterday runs/cup/tmp/notes; botbout run runs/cup")
         .exits(0);
@@ -221,17 +221,17 @@ fn a_site_loses_only_the_pages_that_it_listed() {
         "other.toml",
         place.read("cup.toml").replace("hunter", "champion"),
     );
-    ["run cup.toml", "run other.toml", "report runs/cup --to www"]
-        .iter()
-        .for_each(|line| drop(place.ok(line)));
+    place.ok("run cup.toml");
+    place.ok("run other.toml");
+    place.ok("report runs/cup --to www");
     let added = [
         "www/bot-guide.html",
         "www/stage-9.html",
         "www/replays/s9-r1-p1-m1-a1.js",
     ];
-    added
-        .iter()
-        .for_each(|name| place.write(name, place.read("www/index.html")));
+    for name in added {
+        place.write(name, place.read("www/index.html"));
+    }
     place.write("www/bot-starter-champion.html", "mine");
     place
         .run("report runs/other --to www")
@@ -240,12 +240,10 @@ fn a_site_loses_only_the_pages_that_it_listed() {
     std::fs::remove_file(place.path("www/bot-starter-champion.html")).unwrap();
     assert!(place.path("www/bot-starter-hunter.html").exists());
     place.ok("report runs/other --to www");
-    assert!(
-        added.iter().all(|name| place.path(name).exists())
-            && !place.path("www/bot-starter-hunter.html").exists()
-    );
+    assert!(added.iter().all(|name| place.path(name).exists()));
+    assert!(!place.path("www/bot-starter-hunter.html").exists());
 
-    // As Botbout 0.1 left it, without the list.
+    // Botbout 0.1 wrote sites without the list of files.
     place.write(
         "www/botbout-site.txt",
         format!(
@@ -276,7 +274,7 @@ fn a_workspace_is_swept_only_by_the_machine_that_made_it() {
     place.ok(PLAY);
     assert!(place.path(&owner).exists(), "it is in use");
     drop(run);
-    // To this node, another's lock is free.
+    // Another node's lock appears free to this node.
     let ours = place.read(&owner);
     place.write(&owner, format!("another-{ours}"));
     place.ok(PLAY);
@@ -288,7 +286,7 @@ fn a_workspace_is_swept_only_by_the_machine_that_made_it() {
 }
 
 #[test]
-fn a_torn_last_ruling_blocks_nothing_and_is_kept() {
+fn a_truncated_last_ruling_blocks_nothing_and_is_kept() {
     let place = cup();
     place.ok("run cup.toml");
     place.ok("ruling runs/cup void s1-r1-p1-m1 --reason 'Zoë asked'");
@@ -327,7 +325,7 @@ fn a_torn_last_ruling_blocks_nothing_and_is_kept() {
 }
 
 #[test]
-fn a_full_disk_leaves_nothing_in_the_way_of_a_second_try() {
+fn a_full_disk_does_not_block_a_second_try() {
     for (command, made) in [
         ("new battleship deep/my-bot", "deep"),
         ("init --own-game", "connect-four"),
@@ -339,11 +337,8 @@ fn a_full_disk_leaves_nothing_in_the_way_of_a_second_try() {
                 "trap '' XFSZ; ulimit -f 1; botbout {command} 2>&1 | cat; exit ${{PIPESTATUS[0]}}"
             ))
             .exits(3);
-        assert!(
-            place.files("") == ["mine"] && !place.path(made).exists(),
-            "{:?}",
-            place.files("")
-        );
+        assert!(place.files("") == ["mine"], "{:?}", place.files(""));
+        assert!(!place.path(made).exists(), "{:?}", place.files(""));
         place.ok(command);
     }
 }

@@ -1,10 +1,11 @@
-//! Installed packages in a warm interpreter: imported before the turn where no bot could tell, and seeded.
+//! Installed packages in a warm interpreter: they are preloaded only if no bot could notice, and
+//! they are seeded.
 
 use std::collections::HashSet;
 
 use crate::common::*;
 
-/// Debian's, which has the packages that CI installs.
+/// Debian's Python, which has the packages that CI installs.
 const PYTHON: &str = "/usr/bin/python3";
 
 #[test]
@@ -20,9 +21,13 @@ fn numpy_is_seeded_alike_warm_and_cold() {
         &[],
         &format!("runtimes.python = '{PYTHON}'\n[[stage]]\nformat = 'solo'\nmatches = 3"),
     );
-    let source = "import sys\nwas_there = 'numpy' in sys.modules\nimport numpy as np, random\n\
-                  generators = [np.random, np.random.default_rng(), np.random.default_rng(), np.random.RandomState(), random]\n\
-                  print(was_there, *[it.random() for it in generators], np.random.default_rng(5).random(), file=sys.stderr)";
+    let source = "import sys\n\
+                  was_there = 'numpy' in sys.modules\n\
+                  import numpy as np, random\n\
+                  generators = [np.random, np.random.default_rng(), np.random.default_rng(), \
+                  np.random.RandomState(), random]\n\
+                  print(was_there, *[it.random() for it in generators], \
+                  np.random.default_rng(5).random(), file=sys.stderr)";
     place.write("bots/bot.py", source);
     let [warm, cold] = [("warm", ""), ("cold", "--cold")].map(|(out, flag)| {
         place.ok(&format!("run cup.toml --out {out} {flag}"));
@@ -40,9 +45,10 @@ fn numpy_is_seeded_alike_warm_and_cold() {
     assert_eq!(warm.replace("True", "False"), cold);
     let words: HashSet<&str> = warm.split_whitespace().collect();
     assert!(
-        words.contains("True") == cfg!(target_os = "linux") && words.len() == 3 * 5 + 2,
+        words.contains("True") == cfg!(target_os = "linux"),
         "{warm}"
     );
+    assert!(words.len() == 3 * 5 + 2, "{warm}");
 }
 
 #[test]
@@ -86,7 +92,9 @@ fn a_package_is_imported_early_only_if_it_is_listed_and_cannot_affect_a_turn() {
             false,
         ),
         (
-            "import threading, time\nthreading.Thread(target=time.sleep, args=[9], daemon=True).start()\nVALUE = 1",
+            "import threading, time\n\
+             threading.Thread(target=time.sleep, args=[9], daemon=True).start()\n\
+             VALUE = 1",
             "import networkx",
             false,
         ),
@@ -120,11 +128,8 @@ fn a_package_is_imported_early_only_if_it_is_listed_and_cannot_affect_a_turn() {
         );
         let check = "check bot --game battleship --state empty.json --python env/bin/python --json";
         let [warm, cold] = ["", "--cold"].map(|flag| place.run(&format!("{check} {flag}")).json());
-        assert_eq!(
-            (&warm["stdout"], &warm["fault"]["kind"]),
-            (&cold["stdout"], &cold["fault"]["kind"]),
-            "{package}"
-        );
+        assert_eq!(warm["stdout"], cold["stdout"], "{package}");
+        assert_eq!(warm["fault"]["kind"], cold["fault"]["kind"], "{package}");
         let expected = [is_early, !imports.contains("environ"), false]
             .map(|it| if it { "True" } else { "False" })
             .join(" ");

@@ -1,4 +1,4 @@
-//! An organiser's own game.
+//! Custom games.
 
 use crate::common::*;
 
@@ -101,8 +101,9 @@ fn place_with_kit(kit: &[(&str, &str)]) -> Place {
             repository("tests/cli/high-card")
         ))
         .exits(0);
-    kit.iter()
-        .for_each(|(name, text)| place.write(&format!("game/kit/{name}"), text));
+    for (name, text) in kit {
+        place.write(&format!("game/kit/{name}"), text);
+    }
     place.write("state.json", "{}");
     place
 }
@@ -110,7 +111,8 @@ fn place_with_kit(kit: &[(&str, &str)]) -> Place {
 #[test]
 fn a_kit_in_any_language_reaches_the_student_and_the_bots() {
     needs!("python3", "javac", "node");
-    let java = "class Bot { public static void main(String[] a) throws Exception { System.out.println(Api.card()); } }";
+    let java = "class Bot { public static void main(String[] a) throws Exception { \
+                System.out.println(Api.card()); } }";
     let api = "import java.nio.file.*;
         class Api { static String card() throws Exception { return Files.readString(Path.of(\"book.json\")); } }";
     let helper = "exports.card = require('./book.json');";
@@ -158,7 +160,7 @@ fn a_kit_in_any_language_reaches_the_student_and_the_bots() {
 }
 
 #[test]
-fn rules_get_an_integer_for_a_whole_number_however_it_is_written() {
+fn rules_get_an_integer_however_a_whole_number_is_written() {
     needs!("python3");
     let place = Place::tally("");
     place.edit(
@@ -182,10 +184,16 @@ fn json_that_the_rules_take_from_a_reply_cannot_break_the_record() {
     );
     place.write(
         "tally/rules.py",
-        "import json\nfrom botbout_rules import Rules, lines, serve\nclass Echo(Rules):\n    turn = 0\n    \
-         def due(self): return [0] if self.turn < 3 else []\n    def legal(self, seat): return [0]\n    \
-         def check(self, seat, move): pass\n    def prompt(self, seat, fresh): return [lines('go\\n')]\n    \
-         def read(self, seat, replies): return json.loads(replies[-1])\n    def play(self, moves): self.turn += 1\n\
+        "import json\n\
+         from botbout_rules import Rules, lines, serve\n\
+         class Echo(Rules):\n    \
+         turn = 0\n    \
+         def due(self): return [0] if self.turn < 3 else []\n    \
+         def legal(self, seat): return [0]\n    \
+         def check(self, seat, move): pass\n    \
+         def prompt(self, seat, fresh): return [lines('go\\n')]\n    \
+         def read(self, seat, replies): return json.loads(replies[-1])\n    \
+         def play(self, moves): self.turn += 1\n\
          serve(Echo)\n",
     );
     let deep = "[".repeat(200) + &"]".repeat(200);

@@ -1,4 +1,4 @@
-//! Aliases: nothing that is meant for others names a student.
+//! Aliases: nothing that is published names a student.
 
 use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Read, Write};
@@ -17,12 +17,13 @@ const NAMES_AND_IDS: [&str; 10] = [
     "annika", "quist", "bohdan", "zelenko", "chidi", "okafor", "李雷", "48101", "48102", "48103",
 ];
 
-/// A course of high-card in which each student's file is called after them. `rest` ends the file.
+/// A high-card course in which each student's file is named after them. `rest` is appended to the
+/// tournament file.
 fn course(rest: &str) -> Place {
     let place = Place::high_card(&[("reference", "5")], rest);
     place.edit("cup.toml", "bots =", "export = 'download'\nbots =");
     for (student, (name, _)) in STUDENTS.iter().enumerate() {
-        hand_in(
+        submit(
             &place,
             student,
             &format!("#!/bin/sh\n# By {name}\necho {}\n", student + 1),
@@ -36,7 +37,7 @@ fn upload(student: usize) -> String {
     format!("download/{name}_{id}_assignsubmission_file")
 }
 
-fn hand_in(place: &Place, student: usize, source: &str) {
+fn submit(place: &Place, student: usize, source: &str) {
     place.write(
         &format!(
             "{}/{}.sh",
@@ -54,7 +55,7 @@ fn choose(place: &Place, student: usize, alias: &str) {
     );
 }
 
-/// By real name.
+/// Each team's alias, by its real name.
 fn aliases(place: &Place, arguments: &str) -> BTreeMap<String, String> {
     let rows = &place.ok(&format!("aliases {arguments} --json")).json()["aliases"];
     column(rows, "name")
@@ -88,7 +89,7 @@ fn published(place: &Place, folder: &str) -> String {
     )
 }
 
-/// Those of the students' names and ids that are words of `text`.
+/// The students' names and ids that appear as words in `text`.
 fn named_in(text: &str) -> Vec<&'static str> {
     let text = text.to_lowercase();
     let words = Vec::from_iter(
@@ -108,20 +109,31 @@ fn named_in(text: &str) -> Vec<&'static str> {
 #[test]
 fn a_runs_site_replays_and_rulings_name_no_student_unless_asked_to() {
     needs!("python3");
-    let stages = "[[stage]]\nformat = 'gauntlet'\nopponents = ['李雷']\nmatches = 2\n\
-                  [[stage]]\nformat = 'swiss'\nrounds = 2\n[[stage]]\nformat = 'knockout'\nmatches = 1";
+    let stages = "[[stage]]\n\
+                  format = 'gauntlet'\n\
+                  opponents = ['李雷']\n\
+                  matches = 2\n\
+                  [[stage]]\n\
+                  format = 'swiss'\n\
+                  rounds = 2\n\
+                  [[stage]]\n\
+                  format = 'knockout'\n\
+                  matches = 1";
     let place = course(stages);
-    hand_in(
+    submit(
         &place,
         1,
         "#!/bin/sh\necho \"$0 of Bohdan Zelenko\" >&2; exit 1\n",
     );
-    hand_in(&place, 2, "");
+    submit(&place, 2, "");
     place.write("late/dagny.sh", "#!/bin/sh\necho 7\n");
     place.ok("run cup.toml --through-stage 1");
     place.ok("ruling runs/cup admit late/dagny.sh --name 'Dagny Lund' --reason 'Lund was ill'");
     place.ok("run cup.toml");
-    place.ok("ruling runs/cup disqualify 'Bohdan Zelenko' --reason 'Zelenko (48102) copied from QUIST, Annika'");
+    place.ok(
+        "ruling runs/cup disqualify 'Bohdan Zelenko' --reason 'Zelenko (48102) copied from \
+         QUIST, Annika'",
+    );
     place.ok(
         "ruling runs/cup replace 'Annika Quist' bots/reference.sh --reason 'See aq@example.edu'",
     );
@@ -138,9 +150,8 @@ fn a_runs_site_replays_and_rulings_name_no_student_unless_asked_to() {
         place.ok(&format!("report runs/cup --to public {flags}"));
         let site = published(&place, "public");
         if flags.starts_with("--real-names") {
-            assert!(
-                site.contains("bot-annika-quist.html") && site.contains("Chidi_Okafor.sh is empty")
-            );
+            assert!(site.contains("bot-annika-quist.html"));
+            assert!(site.contains("Chidi_Okafor.sh is empty"));
             continue;
         }
         assert_eq!(named_in(&site), [""; 0], "{flags}");
@@ -153,10 +164,8 @@ fn a_runs_site_replays_and_rulings_name_no_student_unless_asked_to() {
         ] {
             assert!(!site.contains(secret), "{secret}");
         }
-        assert!(
-            aliases.values().all(|alias| site.contains(alias))
-                && site.contains("bot-reference.html")
-        );
+        assert!(aliases.values().all(|alias| site.contains(alias)));
+        assert!(site.contains("bot-reference.html"));
         assert!(site.contains(&format!("copied from {}", aliases["Annika Quist"])));
     }
 
@@ -195,7 +204,7 @@ fn aliases_last_all_season_and_each_team_learns_only_its_own() {
     place.ok("report seasons/cup --to public");
 
     choose(&place, 1, "night 0wls");
-    hand_in(&place, 2, "#!/bin/sh\necho Chidi\n");
+    submit(&place, 2, "#!/bin/sh\necho Chidi\n");
     choose(&place, 3, "Larks");
     place.write(
         "download/Annika Quist_48105_assignsubmission_file/bot.sh",
@@ -218,10 +227,8 @@ fn aliases_last_all_season_and_each_team_learns_only_its_own() {
     place.ok("report seasons/cup --to public");
     let site = published(&place, "public");
     assert_eq!(named_in(&site), [""; 0]);
-    assert!(
-        place.read("public/rounds/001/index.html").contains("Larks")
-            && !place.read("public/index.html").contains("<Owls>")
-    );
+    assert!(place.read("public/rounds/001/index.html").contains("Larks"));
+    assert!(!place.read("public/index.html").contains("<Owls>"));
 
     place.ok("feedback seasons/cup --to feedback");
     let page = unpacked(&place.read("feedback/bohdan-zelenko.html"));
@@ -237,6 +244,11 @@ fn aliases_last_all_season_and_each_team_learns_only_its_own() {
             .contains("failed a trial match")
     );
 
+    assert_server_names_no_student(&place);
+}
+
+/// Requests every page of the site in `public` from a server for `seasons/cup`.
+fn assert_server_names_no_student(place: &Place) {
     let mut server = Running::start(&mut place.command("serve seasons/cup --port 0"));
     let url = BufReader::new(server.0.stdout.take().unwrap())
         .lines()
@@ -258,10 +270,8 @@ fn aliases_last_all_season_and_each_team_learns_only_its_own() {
         .filter(|file| !file.ends_with(".txt"))
     {
         let answer = get(file.trim_start_matches("public/"));
-        assert!(
-            answer.starts_with("HTTP/1.1 200") && named_in(&unpacked(&answer)).is_empty(),
-            "{file}"
-        );
+        assert!(answer.starts_with("HTTP/1.1 200"), "{file}");
+        assert!(named_in(&unpacked(&answer)).is_empty(), "{file}");
     }
     for page in [
         "team-bohdan-zelenko.html",
@@ -281,12 +291,15 @@ fn the_same_class_under_the_same_seed_gets_other_aliases_in_another_run() {
 }
 
 #[test]
-fn a_roster_gives_aliases_by_team_name_or_id_and_overrules_a_choice() {
+fn a_roster_gives_aliases_by_team_name_or_id_and_overrides_a_chosen_one() {
     needs!("python3");
     let place = course("[marks]\nrank = 1\nroster = 'roster.csv'");
     choose(&place, 0, "Rude");
-    let rows = "Owls,\"Quist, Annika\",1,Wise Owls\nFoxes,B. Zelenko,48102,Sly Foxes\nElks,Chidi Okafor,3,\n\
-                reference,,,Staff\nGone,No Show,9,Ghosts\n";
+    let rows = "Owls,\"Quist, Annika\",1,Wise Owls\n\
+                Foxes,B. Zelenko,48102,Sly Foxes\n\
+                Elks,Chidi Okafor,3,\n\
+                reference,,,Staff\n\
+                Gone,No Show,9,Ghosts\n";
     place.write("roster.csv", format!("team,student name,id,Alias\n{rows}"));
     place.ok("run cup.toml --plan-only");
     let given = aliases(&place, "runs/cup");
@@ -389,10 +402,8 @@ fn a_site_leaves_nothing_of_an_earlier_one_and_keeps_what_the_organiser_added() 
         let mut found = place.files("public");
         found.sort();
         assert_eq!(found, expected);
-        assert!(
-            !published(&place, "public").contains("SECRET")
-                && !place.path("public/rounds/003").exists()
-        );
+        assert!(!published(&place, "public").contains("SECRET"));
+        assert!(!place.path("public/rounds/003").exists());
         place.shell("rm -r public").exits(0);
     }
 }

@@ -1,4 +1,5 @@
-//! Projects are built as their own files say. Each bot here names the card 7, and any other program another.
+//! Projects are built as their own build files say. Each real bot here plays the card 7, and every
+//! other program plays another.
 
 use crate::common::*;
 
@@ -11,13 +12,13 @@ fn solo(files: &[(&str, &str)]) -> Place {
         &[("plain", "7")],
         "[limits]\nmove_time = '20s'\n[[stage]]\nformat = 'solo'\nmatches = 1",
     );
-    files
-        .iter()
-        .for_each(|(name, text)| place.write(&format!("bots/{name}"), text));
+    for (name, text) in files {
+        place.write(&format!("bots/{name}"), text);
+    }
     place
 }
 
-/// Requires that each entry names 7, but for those `refused` with these words.
+/// Requires that each entry plays 7, except those that are `refused` with the given words.
 #[track_caller]
 fn play(place: &Place, refused: &[(&str, &[&str])]) {
     let absent = &place.ok("run cup.toml --json").json()["not_playing"];
@@ -35,8 +36,9 @@ fn play(place: &Place, refused: &[(&str, &[&str])]) {
     );
     for record in records {
         let turn = &record["turns"][0];
+        assert_eq!(turn["move"], 7, "{}: {turn}", record["players"][0]["name"]);
         assert!(
-            turn["move"] == 7 && turn["fault"].is_null(),
+            turn["fault"].is_null(),
             "{}: {turn}",
             record["players"][0]["name"]
         );
@@ -45,7 +47,8 @@ fn play(place: &Place, refused: &[(&str, &[&str])]) {
 
 fn java(class: &str, card: &str) -> String {
     format!(
-        "public class {class} {{ public static void main(String[] a) throws Exception {{ System.out.println({card}); }} }}"
+        "public class {class} {{ public static void main(String[] a) throws Exception {{ \
+         System.out.println({card}); }} }}"
     )
 }
 
@@ -56,7 +59,12 @@ fn c_is_built_by_its_makefile_or_cmake_and_never_from_what_is_stale() {
     let place = solo(&[
         (
             "make/Makefile",
-            "all: owl tests\nowl: src/a.o\n\t$(CC) $< -o $@\ntests: t.c\n\t$(CC) $< -o $@\nCFLAGS = -Iinc -DOK\n",
+            "all: owl tests\n\
+             owl: src/a.o\n\
+             \t$(CC) $< -o $@\n\
+             tests: t.c\n\
+             \t$(CC) $< -o $@\n\
+             CFLAGS = -Iinc -DOK\n",
         ),
         ("make/src/a.c", C_CARD),
         ("make/src/a.o", "stale"),
@@ -85,7 +93,10 @@ fn c_is_built_by_its_makefile_or_cmake_and_never_from_what_is_stale() {
         ("loose/headers/card.h", "int aim(void);\n#define CARD aim()"),
         (
             "loose/src/aim.c",
-            "/* see main (in bot.c) */ int aim(void) { return 7; }\n#ifdef TRY\nint main() {}\n#endif",
+            "/* see main (in bot.c) */ int aim(void) { return 7; }\n\
+             #ifdef TRY\n\
+             int main() {}\n\
+             #endif",
         ),
         ("loose/old/aim.c", "int aim(void) { return 1; }"),
         (
@@ -95,7 +106,8 @@ fn c_is_built_by_its_makefile_or_cmake_and_never_from_what_is_stale() {
         ("fetches/main.c", "#include <cjson.h>\nint main() {}"),
     ]);
     place.write("stale.c", C.replace('7', "1"));
-    let stale = "cc stale.c -o bots/make/owl; mkdir bots/cmake/cmake-build-debug; cp bots/make/owl bots/cmake/cmake-build-debug; \
+    let stale = "cc stale.c -o bots/make/owl; mkdir bots/cmake/cmake-build-debug; \
+                 cp bots/make/owl bots/cmake/cmake-build-debug; \
                  cp bots/make/owl bots/loose/game-engine";
     place.shell(stale).exits(0);
     play(
@@ -154,9 +166,11 @@ fn java_gets_its_resources_and_libraries_and_no_other_jar_outranks_it() {
         "public class Words { public static int CARD = 7; }",
     );
     place.write("work/Game.java", java("Game", "1"));
-    let jars = "cd work; javac *.java; mkdir -p ../bots/gradle/{libs,gradle/wrapper} ../bots/maven/target; \
-                jar cf ../bots/gradle/libs/words.jar Words.class; jar cfe game.jar Game Game.class; \
-                for to in gradle/gradle/wrapper/gradle-wrapper.jar gradle/ needy/ maven/target/bot.jar; do cp game.jar ../bots/$to; done";
+    let jars = "cd work; javac *.java; mkdir -p ../bots/gradle/{libs,gradle/wrapper} \
+                ../bots/maven/target; jar cf ../bots/gradle/libs/words.jar Words.class; \
+                jar cfe game.jar Game Game.class; for to in \
+                gradle/gradle/wrapper/gradle-wrapper.jar gradle/ needy/ maven/target/bot.jar; \
+                do cp game.jar ../bots/$to; done";
     place.shell(jars).exits(0);
     play(&place, &[("needy", &["depends on gson", "`lib` folder"])]);
 }
@@ -244,6 +258,7 @@ fn python_packages_and_node_projects_start_as_they_say() {
 }
 
 #[test]
+#[allow(clippy::too_many_lines, reason = "a flat table of files")]
 fn rust_go_and_csharp_projects_are_built_offline() {
     needs!("python3", "cargo", "go", "mcs");
     let package = "[package]\nname = 'owl'\nversion = '0.1.0'\nedition = '2021'\n";
@@ -313,7 +328,9 @@ fn rust_go_and_csharp_projects_are_built_offline() {
         ),
         (
             "module/cmd/bot/main.go",
-            "package main\nimport (\"fmt\"; \"example.com/owl/book\")\nfunc main() { fmt.Println(book.Card) }",
+            "package main\n\
+             import (\"fmt\"; \"example.com/owl/book\")\n\
+             func main() { fmt.Println(book.Card) }",
         ),
         ("module/cmd/train/main.go", "package main\nfunc main() {}"),
         ("module/book/book.go", "package book\nconst Card = 7"),
@@ -377,7 +394,7 @@ fn rust_go_and_csharp_projects_are_built_offline() {
 }
 
 #[test]
-fn a_doubt_is_settled_by_which_program_makes_a_valid_move() {
+fn an_ambiguous_entry_point_is_resolved_by_which_program_makes_a_valid_move() {
     needs!("python3", "node", "cc", "make");
     let chatter = "import sys\nif __name__ == '__main__': print('epoch', sys.argv)";
     let place = solo(&[
@@ -455,7 +472,7 @@ fn a_project_that_cannot_be_built_is_refused_by_its_language() {
 }
 
 #[test]
-fn the_bot_toml_of_a_new_bot_names_it_until_its_author_moves_on() {
+fn a_new_bots_bot_toml_applies_until_the_bot_is_replaced() {
     needs!("python3");
     let place = Place::new();
     place.write(
@@ -478,11 +495,17 @@ fn the_bot_toml_of_a_new_bot_names_it_until_its_author_moves_on() {
         .exits(0);
     assert_eq!(launched(), "python3 my_bot.py");
     place
-        .shell("echo '# edited' >>my-bot/vgdl_bot.py; mkdir my-bot/src; cp my-bot/my_bot.py my-bot/src/bot.py")
+        .shell(
+            "echo '# edited' >>my-bot/vgdl_bot.py; mkdir my-bot/src; \
+             cp my-bot/my_bot.py my-bot/src/bot.py",
+        )
         .exits(0);
     assert_eq!(launched(), "python3 vgdl_bot.py");
     place
-        .shell("mkdir all; mv my-bot/my_bot.py all; botbout new turf all/kit; mv my-bot edited; mv all my-bot")
+        .shell(
+            "mkdir all; mv my-bot/my_bot.py all; botbout new turf all/kit; mv my-bot edited; \
+             mv all my-bot",
+        )
         .exits(0);
     assert_eq!(launched(), "python3 my_bot.py");
     place.ok("new battleship edited");
@@ -490,10 +513,12 @@ fn the_bot_toml_of_a_new_bot_names_it_until_its_author_moves_on() {
 }
 
 #[test]
-fn a_bot_toml_settles_every_doubt_and_the_organiser_has_the_last_word() {
+fn a_bot_toml_resolves_any_ambiguity_and_the_organiser_can_override_it() {
     needs!("python3", "cc");
     // Only an interpreter that has stayed warm has frozen its objects.
-    let echo = "import gc, sys\nassert gc.get_freeze_count() and sys.argv[-1].endswith('state.json')\nprint(sys.argv[1])";
+    let echo = "import gc, sys\n\
+                assert gc.get_freeze_count() and sys.argv[-1].endswith('state.json')\n\
+                print(sys.argv[1])";
     let place = solo(&[
         ("entry/bot.toml", "\u{feff}entry = 'b.py'\r\nargs = ['7']"),
         ("entry/main.py", "print(1) # __main__"),
@@ -517,8 +542,15 @@ fn a_bot_toml_settles_every_doubt_and_the_organiser_has_the_last_word() {
         ("x-misspelt/bot.toml", "entyr = 'b.py'"),
         ("x-twice/bot.toml", "entry = 'b.py'\nrun = 'b'"),
     ]);
-    let tables = "[[bot]]\npath = 'bots/overruled'\nentry = 'b.py'\nargs = '7'\n\
-                  [[bot]]\nname = 'command'\ncommand = 'python3 bots/entry/b.py'\nargs = ['7']\n[limits]";
+    let tables = "[[bot]]\n\
+                  path = 'bots/overruled'\n\
+                  entry = 'b.py'\n\
+                  args = '7'\n\
+                  [[bot]]\n\
+                  name = 'command'\n\
+                  command = 'python3 bots/entry/b.py'\n\
+                  args = ['7']\n\
+                  [limits]";
     place.edit("cup.toml", "[limits]", tables);
     let refused: [(&str, &[&str]); 3] = [
         ("x-failing", &["no such luck"]),

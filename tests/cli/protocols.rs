@@ -1,4 +1,5 @@
-//! What an own game can do beyond one JSON state at a time: text, seats that move at once, and large tables.
+//! What a custom game can do beyond one JSON state at a time: text, simultaneous moves, and large
+//! tables.
 
 use crate::common::*;
 
@@ -20,7 +21,7 @@ fn text_game(limits: &str) -> Place {
 }
 
 #[test]
-fn text_rules_greet_a_restarted_bot_and_hear_of_its_faults_and_all_replays_without_it() {
+fn text_rules_greet_a_restarted_bot_learn_of_its_faults_and_replay_without_it() {
     needs!("python3");
     let place = text_game("time_bank = '1s'\nincrement = '5ms'");
     for level in sampled_levels(0) {
@@ -54,13 +55,22 @@ fn text_rules_greet_a_restarted_bot_and_hear_of_its_faults_and_all_replays_witho
         .exits(1)
         .says(&["that is negative"]);
     std::fs::remove_file(place.path("bot.sh")).unwrap();
-    let sent = "hello\nfault exit_code banks [1010]\nname\ngo 3\nfault None banks [1015]\nname\ngo 4\nfault illegal banks [1020]\nname\ngo 5\n";
+    let sent = "hello\n\
+                fault exit_code banks [1010]\n\
+                name\n\
+                go 3\n\
+                fault None banks [1015]\n\
+                name\n\
+                go 4\n\
+                fault illegal banks [1020]\n\
+                name\n\
+                go 5\n";
     assert_eq!(place.ok("show match.json --turn 5 --input").stdout, sent);
     place.ok("show match.json --html match.html");
 }
 
 #[test]
-fn a_mistake_in_a_message_is_the_rules_and_not_the_bots() {
+fn a_mistake_in_a_message_is_blamed_on_the_rules_and_not_the_bot() {
     needs!("python3");
     for (wrong, words) in [
         ("\"^move (\"", "not a regular expression"),
@@ -76,7 +86,7 @@ fn a_mistake_in_a_message_is_the_rules_and_not_the_bots() {
 }
 
 #[test]
-fn seats_that_move_at_once_see_nothing_of_each_other_and_count_as_one_tick() {
+fn simultaneous_moves_are_hidden_from_each_other_and_count_as_one_tick() {
     needs!("python3");
     let place = Place::tally("max_faults = 2");
     place.write(
@@ -125,14 +135,15 @@ fn check_finds_a_leak_and_play_refuses_rules_that_answer_twice() {
         .exits(2)
         .says(&["answered twice", "no bot's fault"]);
 
-    // The last answer alone is doubled, so that nothing after it is out of step.
+    // Only the last answer is sent twice, so that no later answer is out of step.
     place
         .shell(&format!(
             "cp -r {:?} game",
             repository("tests/cli/high-card")
         ))
         .exits(0);
-    let wrapper = "python3 rules.py | while read -r line; do echo \"$line\"; case $line in *places*) sleep 0.05; echo \"$line\"; esac; done";
+    let wrapper = "python3 rules.py | while read -r line; do echo \"$line\"; \
+                   case $line in *places*) sleep 0.05; echo \"$line\"; esac; done";
     place.write(
         "game/twice.sh",
         wrapper.replace("python3", "/usr/bin/python3"),
@@ -152,18 +163,15 @@ fn sixteen_seats_go_through_every_format_and_show_their_mean_place() {
         .map(|format| format!("[[stage]]\nseats = 16\nmatches = 1\nformat = '{format}\n"))
         .concat();
     let place = Place::tally(&format!("[rules]\nticks = 1\n{stages}"));
-    (10..28).for_each(|number| place.card(&format!("bot{number}"), &number.to_string()));
+    for number in 10..28 {
+        place.card(&format!("bot{number}"), &number.to_string());
+    }
     place.ok("run cup.toml").says(&["Mean place"]);
     place.ok("verify runs/cup");
     let rows = &place.ok("standings runs/cup --stage 1 --json").json()["standings"];
-    assert_eq!(
-        (
-            &rows[0]["name"],
-            &rows[0]["mean_place"],
-            &rows[17]["mean_place"]
-        ),
-        (&"bot27".into(), &1.0.into(), &16.0.into())
-    );
+    assert_eq!(rows[0]["name"], "bot27");
+    assert_eq!(rows[0]["mean_place"], 1.0);
+    assert_eq!(rows[17]["mean_place"], 16.0);
     assert!(rows[0]["rating"].as_f64() > rows[1]["rating"].as_f64());
     assert!(place.table("runs/cup")[0].starts_with("bot27"));
     place.ok("report runs/cup");
@@ -188,13 +196,13 @@ fn tron_seats_eight_in_under_eighty_lines() {
         .says(&["ticks on average", "ok    the starter bots play"]);
     place.ok("new tron --lang java");
     let bots = "my-bot submissions/example.py starter:random starter:roomy ".repeat(2);
-    let play = |launch| {
+    for launch in ["turn", "match"] {
         place.ok(&format!(
-            "play tron {bots} --rule width=10 --rule height=8 --seed 1 --launch {launch} --record m.json"
+            "play tron {bots} --rule width=10 --rule height=8 --seed 1 --launch {launch} \
+             --record m.json"
         ));
         assert!(!place.read("m.json").contains("\"fault\""));
-    };
-    ["turn", "match"].into_iter().for_each(play);
+    }
     place.ok("rerun m.json");
     assert_eq!(
         column(

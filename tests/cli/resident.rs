@@ -1,13 +1,17 @@
-//! Bots that live for a match.
+//! Long-lived bots.
 
 use serde_json::Value;
 
 use crate::common::*;
 
-/// A place whose `bot.py` runs `body` for each line, with its `tick`, and the `count` of lines that it has read.
+/// A folder whose `bot.py` runs `body` for each line of input. `body` can use `tick`, and the
+/// `count` of lines read.
 fn place_with(body: &str, limits: &str) -> Place {
     let place = Place::tally(&format!("launch = 'match'\n{limits}"));
-    let start = "import json, os, sys, threading, time\nassert len(sys.argv) == 1\nfor count, line in enumerate(sys.stdin, 1):\n  turn = json.loads(line); tick = turn['state']['tick']";
+    let start = "import json, os, sys, threading, time\n\
+                 assert len(sys.argv) == 1\n\
+                 for count, line in enumerate(sys.stdin, 1):\n  \
+                 turn = json.loads(line); tick = turn['state']['tick']";
     place.write(
         "bot.py",
         format!("{start}\n  {}\n", body.replace('\n', "\n  ")),
@@ -76,10 +80,12 @@ fn each_fault_costs_one_turn_and_a_late_reply_is_never_a_move() {
 }
 
 #[test]
-fn a_program_that_never_flushes_or_never_reads_holds_nothing_up() {
+fn a_program_that_never_flushes_or_never_reads_blocks_nothing() {
     needs!("python3", "cc");
     let place = Place::tally("launch = 'match'\nmove_time = '300ms'\nmax_faults = 2");
-    let unflushed = "#include <stdio.h>\nint main(void) { for (int c, n = 0; (c = getchar()) != EOF;) if (c == '\\n') printf(\"%d\\n\", ++n); }";
+    let unflushed = "#include <stdio.h>\n\
+        int main(void) { for (int c, n = 0; (c = getchar()) != EOF;) if (c == '\\n') \
+        printf(\"%d\\n\", ++n); }";
     place.write("bot.c", unflushed);
     assert_eq!(outcomes(&place.turns("bot.c")), "1 2 3 4 5");
     place.edit(
@@ -95,9 +101,13 @@ fn a_program_that_never_flushes_or_never_reads_holds_nothing_up() {
 #[test]
 fn a_bot_and_its_children_are_frozen_between_turns() {
     needs!("python3");
-    // Its move is the CPU time that its spinning child has had, in hundredths of a second.
+    // The bot's move is the CPU time of its spinning child, in hundredths of a second.
     let place = place_with(
-        "if count == 1:\n  import mmap; used = mmap.mmap(-1, 1)\n  if os.fork() == 0:\n    while True: used[0] = min(255, int(100 * time.process_time()))\nprint(used[0])",
+        "if count == 1:\n  \
+         import mmap; used = mmap.mmap(-1, 1)\n  \
+         if os.fork() == 0:\n    \
+         while True: used[0] = min(255, int(100 * time.process_time()))\n\
+         print(used[0])",
         "",
     );
     place.write("slow.sh", "while read -r _; do sleep 0.3; echo 0; done");
@@ -122,7 +132,9 @@ fn no_process_serves_two_matches_and_each_bot_may_have_its_own_launch() {
     needs!("python3");
     let place = place_with("print(count)", "");
     place.write("once.sh", "test -f \"$1\" && echo 1");
-    let cup = "game = 'tally'\nbot = [{ path = 'bot.py', launch = 'match' }, { path = 'once.sh' }]\nstage = [{ format = 'round-robin', matches = 4 }]";
+    let cup = "game = 'tally'\n\
+               bot = [{ path = 'bot.py', launch = 'match' }, { path = 'once.sh' }]\n\
+               stage = [{ format = 'round-robin', matches = 4 }]";
     place.write("cup.toml", cup);
     place.ok("run cup.toml --dry-run");
     place.ok("run cup.toml --jobs 1");
@@ -133,7 +145,7 @@ fn no_process_serves_two_matches_and_each_bot_may_have_its_own_launch() {
     }
     place.ok("verify runs/cup");
     place.ok(&format!("rerun {}", place.files("runs/cup/matches")[0]));
-    place.ok("ruling runs/cup replace bot bot.py --reason mended");
+    place.ok("ruling runs/cup replace bot bot.py --reason corrected");
     assert!(
         place
             .read("runs/cup/bots/bot-corrected/bot.json")
@@ -185,12 +197,17 @@ fn a_turn_is_repeated_after_the_earlier_ones_and_its_input_can_be_piped() {
 #[test]
 fn a_match_that_the_host_spoils_is_played_again_and_nobody_is_blamed() {
     needs!("python3");
-    // Without isolation it can stand in for the host, and kill its helper once.
+    // Without isolation, the bot can simulate a host failure by killing its helper once.
     let place = place_with("print(count)", "");
     let once = place.path("spoilt");
     place.write(
         "host.sh",
-        format!("n=0\nwhile read -r _; do n=$((n + 1))\nif [ $n = 3 ] && mkdir {once:?}; then kill -9 $PPID; exit; fi\necho $n; done"),
+        format!(
+            "n=0\n\
+             while read -r _; do n=$((n + 1))\n\
+             if [ $n = 3 ] && mkdir {once:?}; then kill -9 $PPID; exit; fi\n\
+             echo $n; done"
+        ),
     );
     let turns = place.turns("bot.py host.sh --sandbox basic");
     assert_eq!(outcomes(&turns), "1 1 2 2 3 3 4 4 5 5");

@@ -1,13 +1,21 @@
-//! Nothing is lost: kills, damage, a full disk, a second start, and edits in between.
+//! A run loses nothing to kills, damaged files, a full disk, a second start, or edits between
+//! starts.
 
 use nix::sys::signal::Signal;
 
 use crate::common::*;
 
-const STAGES: &str = "[[stage]]\nformat = 'swiss'\nrounds = 5\nmatches = 20\n[[stage]]\nformat = 'knockout'\ntop = 4\nmatches = 5";
+const STAGES: &str = "[[stage]]\n\
+                      format = 'swiss'\n\
+                      rounds = 5\n\
+                      matches = 20\n\
+                      [[stage]]\n\
+                      format = 'knockout'\n\
+                      top = 4\n\
+                      matches = 5";
 
 #[test]
-fn a_run_that_is_killed_again_and_again_ends_like_an_unbroken_one() {
+fn a_run_that_is_killed_repeatedly_ends_like_an_uninterrupted_one() {
     needs!("python3");
     let place = Place::lucky(12, STAGES);
     place.ok("run cup.toml --out whole");
@@ -25,10 +33,8 @@ fn a_run_that_is_killed_again_and_again_ends_like_an_unbroken_one() {
         kill_when(&|| place.files("broken/matches").len() >= records);
     }
     place.ok("run cup.toml --out broken");
-    assert_eq!(
-        (place.moves("broken"), place.table("broken")),
-        (place.moves("whole"), place.table("whole"))
-    );
+    assert_eq!(place.moves("broken"), place.moves("whole"));
+    assert_eq!(place.table("broken"), place.table("whole"));
     assert_eq!(place.files("broken/matches").len(), total);
     place.ok("verify broken");
     assert_eq!(
@@ -39,7 +45,7 @@ fn a_run_that_is_killed_again_and_again_ends_like_an_unbroken_one() {
 }
 
 #[test]
-fn damaged_files_are_kept_aside_and_made_again() {
+fn damaged_files_are_set_aside_and_recreated() {
     needs!("python3");
     let place = Place::lucky(6, &STAGES.replace("20", "2"));
     place.ok("run cup.toml");
@@ -57,10 +63,8 @@ fn damaged_files_are_kept_aside_and_made_again() {
         .says(&["warning", "Unfinished"]);
     place.run("verify runs/cup").exits(1);
     place.ok("run cup.toml").says(&["damaged/"]);
-    assert_eq!(
-        (place.moves("runs/cup"), place.table("runs/cup")),
-        (moves, table)
-    );
+    assert_eq!(place.moves("runs/cup"), moves);
+    assert_eq!(place.table("runs/cup"), table);
     assert_eq!(place.files("runs/cup/damaged").len(), 5);
     place.ok("verify runs/cup");
 
@@ -80,7 +84,8 @@ fn a_full_disk_stops_the_run_and_loses_nothing() {
         "game = 'battleship'\nbots = ['starter:random', 'starter:hunter']",
     );
     place.ok("run cup.toml --plan-only");
-    // To Botbout a limit on file size looks like a full disk, and needs no mount. Records are larger than this.
+    // A limit on file size looks like a full disk to Botbout, and needs no mount. Records exceed
+    // this limit.
     place
         .shell("ulimit -f 5; botbout run runs/cup --cold 2>&1 | cat; exit ${PIPESTATUS[0]}")
         .exits(3)

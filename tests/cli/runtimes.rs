@@ -6,7 +6,7 @@ use std::process::Command;
 use crate::common::*;
 
 fn executable(place: &Place, name: &str, script: &str) -> String {
-    // By another process, so that no fork of this one holds it open for writing.
+    // Another process writes it, so that no fork of this one holds it open for writing.
     place.write("draft", script);
     place
         .shell(&format!("mkdir -p $(dirname {name}); cp draft {name}"))
@@ -15,7 +15,8 @@ fn executable(place: &Place, name: &str, script: &str) -> String {
     place.path(name).display().to_string()
 }
 
-/// A shell called `mysh` in a prefix of its own, and a script that prints 2 if it can read the rest of that prefix.
+/// A shell called `mysh` in a prefix of its own, and a script that prints 2 if it can read the rest
+/// of that prefix.
 fn private_prefix(place: &Place) -> (String, String) {
     place.write("tools/lib/secret", "2");
     let pry = format!(
@@ -41,7 +42,7 @@ fn cards(place: &Place, run: &str) -> Vec<String> {
 }
 
 #[test]
-fn a_first_line_only_chooses_among_installed_programs() {
+fn a_shebang_line_only_chooses_among_installed_programs() {
     needs!("python3");
     let place = Place::new();
     let (shell, pry) = private_prefix(&place);
@@ -59,7 +60,7 @@ fn a_first_line_only_chooses_among_installed_programs() {
         ));
         assert_eq!(installed.json()["stdout"], "2");
     }
-    // A name that is installed means the installed one, wherever the line says that it is.
+    // An installed program's name means that program, whatever path the `#!` line gives.
     place.write(
         "bot.sh",
         format!(
@@ -115,7 +116,7 @@ fn a_mailed_run_gets_no_program_that_only_its_sender_named() {
             .says(&["tools/bin/mysh", "not on your PATH"]);
     }
 
-    // Nor does its `[runtimes]` get a folder granted by calling it a runtime's.
+    // The run's `[runtimes]` cannot get access to a folder by calling it a runtime's either.
     let python = crate::support::python();
     place.write("notes/secret", "2");
     place.write("notes/libx.so", "");
@@ -145,7 +146,10 @@ fn a_runtime_may_be_named_through_dots_and_a_virtual_environment_stays_one() {
     needs!("python3", "javac");
     let place = Place::new();
     place
-        .shell("python3 -m venv --without-pip env; ln -s $(dirname $(dirname $(realpath $(which javac)))) jdk")
+        .shell(
+            "python3 -m venv --without-pip env; ln -s $(dirname $(dirname $(realpath $(which \
+             javac)))) jdk",
+        )
         .exits(0);
     place
         .shell("echo 'CARD = 7' >$(echo env/lib/*/site-packages)/only_here.py")
@@ -161,8 +165,14 @@ fn a_runtime_may_be_named_through_dots_and_a_virtual_environment_stays_one() {
     place.write(
         "event/cup.toml",
         format!(
-            "game = {:?}\nbots = ['bots/*']\n[runtimes]\npython = '../env/bin/python'\njava = '../jdk/bin/java'\n\
-             [[stage]]\nformat = 'solo'\nmatches = 1",
+            "game = {:?}\n\
+             bots = ['bots/*']\n\
+             [runtimes]\n\
+             python = '../env/bin/python'\n\
+             java = '../jdk/bin/java'\n\
+             [[stage]]\n\
+             format = 'solo'\n\
+             matches = 1",
             repository("tests/cli/high-card")
         ),
     );
@@ -176,7 +186,7 @@ fn a_runtime_may_be_named_through_dots_and_a_virtual_environment_stays_one() {
 }
 
 #[test]
-fn a_modules_runtime_finds_its_siblings_and_does_so_again_without_the_module() {
+fn a_runtime_from_a_module_finds_its_sibling_tools_even_after_the_module_is_unloaded() {
     needs!("python3", "cc");
     let place = Place::high_card(
         &[],
@@ -188,8 +198,8 @@ fn a_modules_runtime_finds_its_siblings_and_does_so_again_without_the_module() {
         "#include <stdio.h>\nint card(void);\nint main(void) { printf(\"%d\", card()); }",
     );
     place.write("bots/bot.lua", "print(7)");
-    let build = "mkdir -p apps/Core/lib apps/Lua/bin; cc -shared -fPIC card.c -o apps/Core/lib/libcard.so; \
-                 cc lua.c -Lapps/Core/lib -lcard -o apps/Lua/bin/lua";
+    let build = "mkdir -p apps/Core/lib apps/Lua/bin; cc -shared -fPIC card.c -o \
+                 apps/Core/lib/libcard.so; cc lua.c -Lapps/Core/lib -lcard -o apps/Lua/bin/lua";
     place.shell(build).exits(0);
     place
         .run("run cup.toml --out bare")
@@ -225,7 +235,7 @@ fn a_modules_runtime_finds_its_siblings_and_does_so_again_without_the_module() {
 }
 
 #[test]
-fn a_python_or_compiler_that_is_too_old_is_the_machines_problem_said_once() {
+fn a_python_or_compiler_that_is_too_old_is_reported_once_as_a_host_problem() {
     needs!("python3", "c++");
     let old_compiler = "#!/bin/sh\ncase \"$*\" in *++20*) exit 1;; esac\necho 'g++ (GCC) 8.5.0'\n";
     let old_python = "#!/bin/sh\nif [ $1 = --version ]; then echo Python 3.6.8; else echo $0; fi\n";
@@ -235,9 +245,9 @@ fn a_python_or_compiler_that_is_too_old_is_the_machines_problem_said_once() {
     ] {
         let place = Place::new();
         let path = executable(&place, &format!("old/bin/{name}"), script);
-        ["a", "b", "c"]
-            .iter()
-            .for_each(|bot| place.write(&format!("bots/{bot}.{file}"), "int main() {}"));
+        for bot in ["a", "b", "c"] {
+            place.write(&format!("bots/{bot}.{file}"), "int main() {}");
+        }
         place.write(
             "cup.toml",
             format!("game = 'battleship'\nbots = ['bots/*']\n[runtimes]\n{key} = '{path}'"),
@@ -247,10 +257,8 @@ fn a_python_or_compiler_that_is_too_old_is_the_machines_problem_said_once() {
             .exits(3)
             .says(&["no bot's fault", "[runtimes]"])
             .stderr;
-        assert!(
-            said.matches("too old").count() == 1 && !said.contains("not playing"),
-            "{said}"
-        );
+        assert_eq!(said.matches("too old").count(), 1, "{said}");
+        assert!(!said.contains("not playing"), "{said}");
     }
 }
 
@@ -258,8 +266,11 @@ fn a_python_or_compiler_that_is_too_old_is_the_machines_problem_said_once() {
 fn numeric_libraries_are_told_to_use_one_thread() {
     needs!("sh");
     let place = Place::new();
-    place
-        .write("bot.sh", "echo $OMP_NUM_THREADS $OPENBLAS_NUM_THREADS $MKL_NUM_THREADS $RAYON_NUM_THREADS $GOMAXPROCS");
+    place.write(
+        "bot.sh",
+        "echo $OMP_NUM_THREADS $OPENBLAS_NUM_THREADS $MKL_NUM_THREADS $RAYON_NUM_THREADS \
+         $GOMAXPROCS",
+    );
     assert_eq!(
         Ran::of(
             place

@@ -22,7 +22,7 @@ fn all(pattern: &str) -> Vec<std::path::PathBuf> {
     found
 }
 
-fn hold(schema: &str, documents: impl IntoIterator<Item = Value>) {
+fn assert_all_valid(schema: &str, documents: impl IntoIterator<Item = Value>) {
     let validator = jsonschema::draft202012::new(&read(&repository(schema))).unwrap();
     for document in documents {
         validator
@@ -35,10 +35,8 @@ fn hold(schema: &str, documents: impl IntoIterator<Item = Value>) {
 fn every_schema_is_of_draft_2020_12_and_described() {
     for path in all("schemas/**/*.json") {
         let schema = read(&path);
-        assert!(
-            jsonschema::draft202012::meta::is_valid(&schema) && schema["description"].is_string(),
-            "{path:?}"
-        );
+        assert!(jsonschema::draft202012::meta::is_valid(&schema), "{path:?}");
+        assert!(schema["description"].is_string(), "{path:?}");
     }
 }
 
@@ -55,7 +53,7 @@ fn records_follow_their_schema() {
         all("tests/runs/**/matches/**/*.json"),
     ]
     .concat();
-    hold(
+    assert_all_valid(
         "schemas/record.json",
         stored
             .iter()
@@ -66,7 +64,7 @@ fn records_follow_their_schema() {
 
 #[test]
 fn tournament_files_follow_their_schema_which_has_the_keys_that_are_read() {
-    hold(
+    assert_all_valid(
         "schemas/tournament.json",
         all("tournaments/*.toml").iter().map(|path| read(path)),
     );

@@ -1,4 +1,4 @@
-//! A bot's working folder: a copy of its files that it may change, and that each turn finds as it was handed in.
+//! A bot's working folder: a writable copy of its files, which is restored before each turn.
 
 use std::collections::BTreeSet;
 
@@ -8,42 +8,42 @@ const MOVE: &str = "print('{\"abilitySelect\": [\"SP\", \"RF\"]}')";
 
 #[test]
 #[cfg(target_os = "linux")]
-fn whatever_a_bot_does_to_its_files_the_next_turn_finds_them_as_handed_in() {
+fn a_bots_files_are_restored_before_each_turn_whatever_it_does_to_them() {
     needs!("python3");
-    // A few small files are compared after each turn, and more are watched by the kernel.
+    // A few small files are compared after each turn. Larger sets are watched by the kernel.
     for (padding, user) in [0, 40].into_iter().zip(users().into_iter().cycle()) {
         let place = Place::new();
         place.write("bot/bot.py", include_str!("bots/vandal.py"));
         place.write("bot/log.txt", "old");
         place.write("bot/data/book.txt", "book");
-        (0..padding).for_each(|n| place.write(&format!("bot/data/more/{n}"), "more"));
+        for number in 0..padding {
+            place.write(&format!("bot/data/more/{number}"), "more");
+        }
         for level in sampled_levels(usize::from(user.is_some())) {
             let line =
                 format!("play battleship bot bot --seed 3 --sandbox {level} --record {level}.json");
             Ran::of(&mut as_user(&place, place.command(&line), user)).exits(0);
-            let mut sights = BTreeSet::new();
-            let mut deeds = BTreeSet::new();
+            let mut listings = BTreeSet::new();
+            let mut actions = BTreeSet::new();
             for turn in place.json(&format!("{level}.json"))["turns"]
                 .as_array()
                 .unwrap()
             {
-                assert!(
-                    turn["fault"]["kind"] == "bad_json" && turn.get("retries").is_none(),
+                assert_eq!(
+                    turn["fault"]["kind"], "bad_json",
                     "{level}, {user:?}: {turn}"
                 );
-                let (sight, deed) = turn["fault"]["stderr"]
+                assert!(turn.get("retries").is_none(), "{level}, {user:?}: {turn}");
+                let (listing, action) = turn["fault"]["stderr"]
                     .as_str()
                     .unwrap()
                     .split_once('\n')
                     .unwrap();
-                sights.insert(sight.to_owned());
-                deeds.insert(deed.to_owned());
+                listings.insert(listing.to_owned());
+                actions.insert(action.to_owned());
             }
-            assert_eq!(
-                (sights.len(), deeds.len()),
-                (1, 15),
-                "{level}, {user:?}, {padding}"
-            );
+            assert_eq!(listings.len(), 1, "{level}, {user:?}, {padding}");
+            assert_eq!(actions.len(), 15, "{level}, {user:?}, {padding}");
         }
         assert_eq!(place.read("bot/log.txt"), "old");
     }
@@ -75,9 +75,9 @@ fn a_bots_own_files_do_not_count_against_its_disk_limit() {
 fn files_are_found_beside_the_entry_point_and_from_the_top() {
     needs!("python3");
     let place = Place::new();
-    ["src/near", "far", "src/both", "both"]
-        .iter()
-        .for_each(|name| place.write(&format!("bot/{name}"), name));
+    for name in ["src/near", "far", "src/both", "both"] {
+        place.write(&format!("bot/{name}"), name);
+    }
     let reads =
         "[open(name, 'r+').read() for name in ['near', 'src/near', 'far', '../far', 'both']]";
     place.write(
@@ -89,12 +89,14 @@ fn files_are_found_beside_the_entry_point_and_from_the_top() {
 }
 
 #[test]
-fn a_bot_that_spoils_its_own_program_cannot_stop_the_run() {
+fn a_bot_that_damages_its_own_program_cannot_stop_the_run() {
     needs!("cc");
     let place = Place::new();
     place.write(
         "main.c",
-        "#include <stdio.h>\nint main(int n, char **words) { remove(words[0]); fopen(words[0], \"w\"); puts(\"1\"); }",
+        "#include <stdio.h>\n\
+         int main(int n, char **words) { remove(words[0]); fopen(words[0], \"w\"); \
+         puts(\"1\"); }",
     );
     place
         .shell("mkdir bots; cc main.c -o bots/spoiler")
@@ -124,8 +126,12 @@ fn a_bot_that_spoils_its_own_program_cannot_stop_the_run() {
 fn a_python_bot_that_removes_itself_cannot_stop_its_next_interpreter() {
     needs!("python3");
     let place = Place::tally("keep_scratch = true\nmove_time = '300ms'");
-    // The timeout takes the warm interpreter with it, and the next one reads the bot's files.
-    let source = "import json, os, sys, time\nif json.load(open(sys.argv[1]))['tick'] == 2:\n  os.remove(__file__)\n  time.sleep(9)\nprint(1)";
+    // The timeout also kills the warm interpreter, and its replacement reads the bot's files.
+    let source = "import json, os, sys, time\n\
+                  if json.load(open(sys.argv[1]))['tick'] == 2:\n  \
+                  os.remove(__file__)\n  \
+                  time.sleep(9)\n\
+                  print(1)";
     place.write("bot.py", source);
     for level in levels() {
         let turns = place.turns(&format!("bot.py --sandbox {level}"));

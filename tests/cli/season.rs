@@ -50,19 +50,14 @@ fn the_newest_version_that_works_plays_and_is_rated_by_its_own_matches() {
             .all(|file| !place.read(file).contains("oops-marker"))
     );
 
-    // Going back to a version takes its matches up again.
+    // Returning to an earlier version makes its matches count again.
     place.card("a", "1");
     place.card("new", "oops");
     place.shell("rm bots/b.sh").exits(0);
     let table = round(&place);
-    assert_eq!(
-        (
-            order(&table),
-            &table["left"],
-            column(&table["not_playing"], "name")
-        ),
-        ("d1 c1 a1".into(), &["b"].into(), vec!["new".into()])
-    );
+    assert_eq!(order(&table), "d1 c1 a1");
+    assert_eq!(table["left"], serde_json::json!(["b"]));
+    assert_eq!(column(&table["not_playing"], "name"), ["new"]);
     assert_eq!(table["standings"][2]["since_round"], 1);
     place.ok(&format!("verify seasons/cup --digest {}", table["digest"]));
 }
@@ -97,7 +92,7 @@ fn an_unchanged_bot_is_stored_once_and_each_round_still_stands_alone() {
 }
 
 #[test]
-fn a_ruling_on_a_round_changes_the_table_and_the_next_night_plays_what_is_due() {
+fn a_ruling_on_a_round_changes_the_table_and_the_next_night_plays_pending_matches() {
     needs!("python3");
     let place = four();
     let before = round(&place)["matches_played"].as_u64().unwrap();
@@ -166,7 +161,8 @@ fn a_final_is_played_once_unless_it_is_asked_for_again() {
         "--final --again",
         "botbout run",
     ]);
-    assert_eq!((winner("--again"), winner("")), ("b".into(), "b".into()));
+    assert_eq!(winner("--again"), "b");
+    assert_eq!(winner(""), "b");
     assert_eq!(
         place.ok("standings seasons/cup --json").json()["final"],
         "rounds/003-final"
@@ -233,18 +229,17 @@ fn a_refused_version_a_ruling_or_a_withdrawal_does_not_outdate_a_final() {
 }
 
 #[test]
-fn two_at_once_do_no_harm_and_other_folders_are_left_alone() {
+fn two_concurrent_seasons_do_no_harm_and_other_folders_are_left_alone() {
     needs!("python3");
     let place = four();
     let both = [(); 2]
         .map(|()| Running::start(&mut place.command("season cup.toml")))
         .map(Running::finish);
     let played = both.iter().filter(|ran| ran.code == Some(0)).count();
+    assert!(played > 0, "{both:?}");
     assert!(
-        played > 0
-            && both
-                .iter()
-                .all(|ran| ran.code == Some(0) || ran.stderr.contains("in use")),
+        both.iter()
+            .all(|ran| ran.code == Some(0) || ran.stderr.contains("in use")),
         "{both:?}"
     );
     assert_eq!(
@@ -267,7 +262,7 @@ fn two_at_once_do_no_harm_and_other_folders_are_left_alone() {
 }
 
 #[test]
-fn watching_plays_a_round_for_each_change_and_outlives_a_mistake_in_the_file() {
+fn watching_plays_a_round_for_each_change_and_survives_a_mistake_in_the_file() {
     needs!("python3");
     let place = four();
     let log = "log.txt";
@@ -279,30 +274,26 @@ fn watching_plays_a_round_for_each_change_and_outlives_a_mistake_in_the_file() {
             .spawn()
             .unwrap(),
     );
-    let rests = |times: usize| {
+    let wait_until_idle = |times: usize| {
         eventually("it watches", || {
             place.read(log).matches("Watching").count() >= times
-        })
+        });
     };
-    rests(1);
+    wait_until_idle(1);
     place.edit("cup.toml", "[season]", "[seasn]");
-    rests(2);
+    wait_until_idle(2);
     place.edit("cup.toml", "[seasn]", "[season]");
-    rests(3);
+    wait_until_idle(3);
     place.card("a", "9");
-    rests(4);
+    wait_until_idle(4);
     watcher.signal(Signal::SIGINT);
     let table = place.ok("standings seasons/cup --json").json();
-    assert_eq!(
-        (order(&table), &table["round"]),
-        ("a2 d1 c1 b1".into(), &2.into()),
-        "{}",
-        place.read(log)
-    );
+    assert_eq!(order(&table), "a2 d1 c1 b1", "{}", place.read(log));
+    assert_eq!(table["round"], 2, "{}", place.read(log));
 }
 
 #[test]
-fn a_game_for_one_and_a_large_table_have_a_ladder_too() {
+fn single_player_games_and_large_tables_have_a_ladder_too() {
     needs!("python3");
     for stage in ["format = 'solo'", "format = 'swiss'\nrounds = 1\nseats = 3"] {
         let place = Place::high_card(

@@ -2,7 +2,7 @@
 
 use crate::common::*;
 
-/// Each seat names a number. The seat that is nearer to the one in `private/target.txt` wins.
+/// Each seat plays a number. The one that is nearer to the number in `private/target.txt` wins.
 const RULES: &str = "import os\nfrom botbout_rules import Rules, serve
 class Guess(Rules):
     def start(self):
@@ -19,7 +19,7 @@ class Guess(Rules):
 serve(Guess)
 ";
 
-/// Prints the name and the text of each file in its simulator's copy of the game, but for the rules.
+/// Prints the name and text of each file in the simulator's copy of the game, except the rules.
 const READER: &str = "import json, os, shlex, sys
 game = json.load(open(shlex.split(os.environ['BOTBOUT_SIMULATOR'])[-1]))['Own']['program']['files']
 for top, _, names in os.walk(game):
@@ -61,10 +61,8 @@ fn private_files_reach_the_rules_of_a_real_match_and_no_simulator_or_pack() {
     place.ok("run cup.toml");
     assert_eq!(place.table("runs/cup"), ["seven 2", "reader 0"]);
     let seen = printed(&place, "runs/cup");
-    assert!(
-        seen.contains("any.json") && !seen.contains("SECRET"),
-        "{seen}"
-    );
+    assert!(seen.contains("any.json"), "{seen}");
+    assert!(!seen.contains("SECRET"), "{seen}");
 
     let listing = place.ok("pack cup.toml").says(&[
         "game/  any.json, game.toml, rules.py",
@@ -90,7 +88,7 @@ fn private_files_reach_the_rules_of_a_real_match_and_no_simulator_or_pack() {
 }
 
 #[test]
-fn rules_that_cannot_do_without_private_files_are_found_before_any_bot_pays() {
+fn rules_that_need_private_files_are_detected_before_any_bot_is_affected() {
     needs!("python3");
     let place = guessing_game();
     place.edit(
@@ -114,7 +112,7 @@ fn rules_that_cannot_do_without_private_files_are_found_before_any_bot_pays() {
 }
 
 #[test]
-fn nothing_of_an_event_may_lie_in_its_games_folder() {
+fn a_games_folder_may_not_contain_tournament_files() {
     needs!("python3");
     let place = guessing_game();
     place.write("game/late/owl.py", "print(3)");
@@ -183,11 +181,12 @@ fn nothing_of_an_event_may_lie_in_its_games_folder() {
         place.run("check game").exits(1).says(&["game/old"]);
         place.shell("rm -r game/old").exits(0);
     }
-    assert!(!place.path("runs").exists() && !place.path("game/runs").exists());
+    assert!(!place.path("runs").exists());
+    assert!(!place.path("game/runs").exists());
 }
 
 #[test]
-fn a_released_run_whose_game_holds_its_entries_goes_on_without_showing_them() {
+fn a_released_run_whose_game_holds_its_entries_resumes_without_revealing_them() {
     needs!("python3");
     for name in ["whole-event-in-game", "entries-in-game"] {
         let place = Place::new();
@@ -201,10 +200,9 @@ fn a_released_run_whose_game_holds_its_entries_goes_on_without_showing_them() {
         place.ok(&format!("run run --sandbox {}", levels()[0]));
         place.ok("verify run");
         let seen = printed(&place, "run");
-        assert!(
-            seen.contains("any.json") && !seen.contains("SECRET") && !seen.contains("reader.py"),
-            "{seen}"
-        );
+        assert!(seen.contains("any.json"), "{seen}");
+        assert!(!seen.contains("SECRET"), "{seen}");
+        assert!(!seen.contains("reader.py"), "{seen}");
         let record = &place.files("run/matches")[0];
         place
             .run(&format!("bundle {record} --to match.zip"))

@@ -1,4 +1,4 @@
-//! When a game's rules fail in a match, that match is set aside and the rest goes on.
+//! When a game's rules fail in a match, that match is set aside and the others continue.
 
 use crate::common::*;
 
@@ -34,10 +34,8 @@ fn the_other_matches_are_played_and_the_error_names_match_bot_and_move() {
             "after seven played 7",
             cause,
         ]);
-        assert_eq!(
-            (place.records("runs/cup").len(), offered(&ran).len()),
-            (6, 4)
-        );
+        assert_eq!(place.records("runs/cup").len(), 6);
+        assert_eq!(offered(&ran).len(), 4);
         place
             .run("verify runs/cup")
             .exits(1)
@@ -109,7 +107,7 @@ fn a_new_seed_or_a_corrected_bot_settles_a_match_too() {
 }
 
 #[test]
-fn a_shard_plays_the_rest_of_its_share() {
+fn a_shard_plays_the_rest_of_its_matches() {
     needs!("python3");
     let place = crashing_at_seven(&FIELD, "");
     place.ok("run cup.toml --plan-only");
@@ -145,9 +143,16 @@ fn all_moves_of_a_tick_and_the_reply_in_a_text_game_are_named() {
 
     place.write(
         "tally/game.toml",
-        "name = 'tally'\nrules = 'rules.py'\nseats = 2\ntext = true\n[options]\nticks = 1\nsabotage = ''",
+        "name = 'tally'\n\
+         rules = 'rules.py'\n\
+         seats = 2\n\
+         text = true\n\
+         [options]\n\
+         ticks = 1\n\
+         sabotage = ''",
     );
-    let speaks = "while read w rest; do case $w in hello) echo ready;; name) echo two; echo lines;; go) echo move";
+    let speaks = "while read w rest; do case $w in hello) echo ready;; name) echo two; echo lines;; \
+        go) echo move";
     place.write("bots/a.sh", format!("#!/bin/sh\n{speaks} 1;; esac; done\n"));
     place.write(
         "bots/b.sh",
@@ -161,7 +166,7 @@ fn all_moves_of_a_tick_and_the_reply_in_a_text_game_are_named() {
 }
 
 #[test]
-fn a_practice_round_goes_on_and_a_trial_costs_only_its_team() {
+fn a_practice_round_continues_and_a_failed_trial_affects_only_its_team() {
     needs!("python3");
     let place = Place::with_bug(
         &FIELD,
@@ -173,10 +178,8 @@ fn a_practice_round_goes_on_and_a_trial_costs_only_its_team() {
         .ok("season cup.toml --json")
         .says(&["do not count", "four v three"])
         .json();
-    assert_eq!(
-        (column(&table["not_playing"], "name"), &table["complete"]),
-        (vec!["seven".into()], &true.into())
-    );
+    assert_eq!(column(&table["not_playing"], "name"), ["seven"]);
+    assert_eq!(table["complete"], true);
     assert!(
         column(&table["not_playing"], "reason")[0]
             .contains("rules failed in its trial match, after seven played 7")
@@ -193,7 +196,7 @@ fn a_practice_round_goes_on_and_a_trial_costs_only_its_team() {
 #[test]
 fn rules_that_fail_on_a_random_move_refuse_nobody() {
     needs!("python3");
-    // Whatever the moves, they fail on every even seed, as some of a trial's matches have.
+    // The rules fail on every even seed, whatever the moves. Some trial matches have even seeds.
     let place = Place::with_bug(
         &FIELD[..2],
         "[season]\nmatches = 2",
@@ -206,10 +209,8 @@ fn rules_that_fail_on_a_random_move_refuse_nobody() {
         "        is_even = request['seed'] % 2 == 0\n        seats, sabotage",
     );
     let table = place.run("season cup.toml --json");
-    assert!(
-        !table.stderr.contains("is not playing") && place.path("seasons/cup/rounds/001").exists(),
-        "{table:?}"
-    );
+    assert!(!table.stderr.contains("is not playing"), "{table:?}");
+    assert!(place.path("seasons/cup/rounds/001").exists(), "{table:?}");
 }
 
 #[test]

@@ -1,11 +1,18 @@
-//! Playing a run in shares.
+//! Playing a run in shards.
 
 use crate::common::*;
 
-const STAGES: &str = "[[stage]]\nformat = 'swiss'\nrounds = 3\nmatches = 4\n[[stage]]\nformat = 'knockout'\ntop = 4\nmatches = 5";
+const STAGES: &str = "[[stage]]\n\
+                      format = 'swiss'\n\
+                      rounds = 3\n\
+                      matches = 4\n\
+                      [[stage]]\n\
+                      format = 'knockout'\n\
+                      top = 4\n\
+                      matches = 5";
 
 #[test]
-fn shares_are_fixed_and_repeating_or_overlapping_them_counts_nothing_twice() {
+fn shards_are_fixed_and_repeating_or_overlapping_them_counts_nothing_twice() {
     needs!("python3");
     let place = Place::lucky(6, STAGES);
     place.ok("run cup.toml --out local");
@@ -32,14 +39,12 @@ fn shares_are_fixed_and_repeating_or_overlapping_them_counts_nothing_twice() {
     while place.ok("run cup --plan-only --json").json()["due"] != 0 {
         let shards = ["1/2", "2/2", "1/1", "2/3"]
             .map(|shard| Running::start(&mut place.command(&format!("work cup --shard {shard}"))));
-        shards
-            .into_iter()
-            .for_each(|shard| drop(shard.finish().exits(0)));
+        for shard in shards {
+            shard.finish().exits(0);
+        }
     }
-    assert_eq!(
-        (place.moves("cup"), place.table("cup")),
-        (place.moves("local"), place.table("local"))
-    );
+    assert_eq!(place.moves("cup"), place.moves("local"));
+    assert_eq!(place.table("cup"), place.table("local"));
     place.ok("verify cup");
     place.run("work cup --shard 0/3").exits(2);
 }
@@ -52,7 +57,9 @@ fn a_machine_that_cannot_play_as_the_run_asks_refuses_the_work() {
     place.ok("new battleship");
     place.write(
         "cup.toml",
-        "game = 'battleship'\nbots = ['my-bot', 'starter:random']\nruntimes.python = 'env/bin/python'",
+        "game = 'battleship'\n\
+         bots = ['my-bot', 'starter:random']\n\
+         runtimes.python = 'env/bin/python'",
     );
     place.shell("python3 -m venv --without-pip env").exits(0);
     place.ok("run cup.toml --out cup --plan-only");

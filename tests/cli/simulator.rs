@@ -9,20 +9,31 @@ fn short_duel() -> Place {
     let place = Place::new();
     place.write(
         "duel.txt",
-        "BasicGame no_players=2\n    SpriteSet\n        a > MovingAvatar\n        b > MovingAvatar\n    LevelMapping\n        A > a\n        B > b\n    \
-         InteractionSet\n        a EOS > stepBack\n        b EOS > stepBack\n    TerminationSet\n        Timeout limit=2 win=True,True\n",
+        "BasicGame no_players=2\n    \
+         SpriteSet\n        \
+         a > MovingAvatar\n        \
+         b > MovingAvatar\n    \
+         LevelMapping\n        \
+         A > a\n        \
+         B > b\n    \
+         InteractionSet\n        \
+         a EOS > stepBack\n        \
+         b EOS > stepBack\n    \
+         TerminationSet\n        \
+         Timeout limit=2 win=True,True\n",
     );
     place.write("duel_lvl0.txt", "A  B\n");
     place
 }
 
-/// The bot in `file` must make no fault under either launch, and print what it learnt.
+/// Requires that the bot in `file` has no fault under either launch, and prints what it learnt.
 fn searches(file: &str, source: &str) {
     let place = short_duel();
     place.write(file, source);
     for launch in ["turn", "match"] {
         let ran = place.ok(&format!(
-            "play duel.txt '{file} N=4' starter:random --launch {launch} --stderr --json --move-time 20s"
+            "play duel.txt '{file} N=4' starter:random --launch {launch} --stderr --json \
+             --move-time 20s"
         ));
         assert_eq!(
             ran.stderr.matches("5 moves, seat 0 then 1, N=4").count(),
@@ -40,7 +51,7 @@ fn searches(file: &str, source: &str) {
 }
 
 #[test]
-fn python_and_c_wrap_it() {
+fn the_python_and_c_kits_wrap_the_simulator() {
     needs!("python3", "cc", "c++");
     searches(
         "bot.py",
@@ -68,7 +79,7 @@ play(choose)
 }
 
 #[test]
-fn javascript_wraps_it() {
+fn the_javascript_kit_wraps_the_simulator() {
     needs!("node");
     searches(
         "bot.js",
@@ -87,7 +98,7 @@ api.runBot(() => {
 }
 
 #[test]
-fn java_wraps_it() {
+fn the_java_kit_wraps_the_simulator() {
     needs!("java", "javac");
     searches(
         "Searcher.java",
@@ -109,7 +120,7 @@ public class Searcher extends BotboutCore {
 }
 
 #[test]
-fn rust_wraps_it() {
+fn the_rust_kit_wraps_the_simulator() {
     needs!("rustc");
     searches(
         "bot.rs",
@@ -152,11 +163,13 @@ fn the_search_bot_plays_every_game_at_every_level_of_the_sandbox() {
         place.edit(&bot, "100_000", "3");
         let level = levels()[at % levels().len()];
         let played = place.ok(&format!(
-            "play {game} my-bot starter:random --launch match --sandbox {level} --move-time 20s --record m.json"
+            "play {game} my-bot starter:random --launch match --sandbox {level} \
+             --move-time 20s --record m.json"
         ));
         let turns = place.json("m.json")["turns"].as_array().unwrap().clone();
+        assert!(turns.len() > 3, "{game}: {}", played.stderr);
         assert!(
-            turns.len() > 3 && turns.iter().all(|turn| turn["fault"].is_null()),
+            turns.iter().all(|turn| turn["fault"].is_null()),
             "{game}: {}",
             played.stderr
         );
@@ -164,7 +177,7 @@ fn the_search_bot_plays_every_game_at_every_level_of_the_sandbox() {
 }
 
 #[test]
-fn it_knows_nothing_of_the_true_match() {
+fn the_simulator_knows_nothing_of_the_real_match() {
     needs!("python3");
     let place = Place::new();
     place.write(
@@ -185,7 +198,8 @@ play(choose)
     );
     let first_shot = |seed: u8| {
         place.ok(&format!(
-            "play battleship peek.py 'peek.py FLEET={seed}' --launch match --seed 1 --move-time 20s --record {seed}.json"
+            "play battleship peek.py 'peek.py FLEET={seed}' --launch match --seed 1 \
+             --move-time 20s --record {seed}.json"
         ));
         let turns = place.json(&format!("{seed}.json"))["turns"]
             .as_array()
@@ -206,14 +220,14 @@ play(choose)
             .collect();
         (turns[shot]["stderr"].clone(), theirs)
     };
-    let one = first_shot(1);
-    let other = first_shot(2);
-    assert_ne!(one.1, other.1, "the fleets lie elsewhere");
-    assert_eq!(one.0, other.0);
+    let (printed, fleet) = first_shot(1);
+    let (other_printed, other_fleet) = first_shot(2);
+    assert_ne!(fleet, other_fleet, "the opponent's fleets differ");
+    assert_eq!(printed, other_printed);
 }
 
 #[test]
-fn own_games_predict_their_referee() {
+fn a_custom_games_simulator_agrees_with_its_referee() {
     needs!("python3");
     for game in ["games/tron", "games/connect-four"].map(repository) {
         let place = Place::new();
@@ -238,23 +252,31 @@ fn own_games_predict_their_referee() {
             .exits(0)
             .stdout;
         let last: Value = serde_json::from_str(answers.lines().last().unwrap()).unwrap();
-        assert_eq!(
-            (&last["places"], &last["scores"]),
-            (&record["result"]["places"], &record["result"]["scores"]),
-            "{answers}"
-        );
+        assert_eq!(last["places"], record["result"]["places"], "{answers}");
+        assert_eq!(last["scores"], record["result"]["scores"], "{answers}");
     }
 }
 
 #[test]
-fn its_time_is_the_bots_and_an_organiser_can_turn_it_off() {
+fn simulator_time_is_charged_to_the_bot_and_the_organiser_can_turn_it_off() {
     needs!("python3");
     let place = short_duel();
-    place.write("long.py", "from botbout_core import play\nfrom botbout_simulator import load\nplay(lambda state: [load().playouts(1000000) for _ in range(9999)])\n");
+    place.write(
+        "long.py",
+        "from botbout_core import play\n\
+         from botbout_simulator import load\n\
+         play(lambda state: [load().playouts(1000000) for _ in range(9999)])\n",
+    );
     let fault = |limits: &str| {
         place.write(
             "t.toml",
-            format!("game = 'duel.txt'\nbots = ['long.py', 'starter:random']\n[limits]\nmove_time = '500ms'\n{limits}"),
+            format!(
+                "game = 'duel.txt'\n\
+                 bots = ['long.py', 'starter:random']\n\
+                 [limits]\n\
+                 move_time = '500ms'\n\
+                 {limits}"
+            ),
         );
         place.ok("play duel.txt long.py starter:random --tournament t.toml --record m.json");
         place.json("m.json")["turns"][0]["fault"].clone()

@@ -1,4 +1,4 @@
-//! `run --on slurm`, with `mock-slurm.sh` for Slurm. `.ci/slurm` tries the real one.
+//! `run --on slurm`, with `mock-slurm.sh` standing in for Slurm. `.ci/slurm` tests the real one.
 
 use std::fs;
 use std::process::Command;
@@ -101,13 +101,15 @@ fn a_job_in_a_hidden_partition_of_another_cluster_is_found_again_and_cancelled()
         .finish()
         .exits(130)
         .says(&["still has jobs in the queue"]);
-    assert!(cluster.calls("sbatch") == 1 && !cluster.0.path("mock/far.job").exists());
+    assert_eq!(cluster.calls("sbatch"), 1);
+    assert!(!cluster.0.path("mock/far.job").exists());
 }
 
 #[test]
 fn a_job_is_not_submitted_again_because_sbatch_or_squeue_gave_no_answer() {
     needs!("python3");
-    let cut_off = "echo 'sbatch: error: Batch job submission failed: Socket timed out on send/recv operation' >&2; exit 1";
+    let cut_off = "echo 'sbatch: error: Batch job submission failed: Socket timed out on send/recv \
+        operation' >&2; exit 1";
     for (silence, timeout) in [(HANG, "3s"), (cut_off, "24h")] {
         let cluster = Cluster::new(&format!("timeout = '{timeout}'\nfile_delay = '0s'"));
         cluster
@@ -129,7 +131,7 @@ fn a_job_is_not_submitted_again_because_sbatch_or_squeue_gave_no_answer() {
 }
 
 #[test]
-fn a_slurm_that_hangs_is_the_machines_failure() {
+fn a_slurm_that_hangs_is_a_host_failure() {
     needs!("python3");
     for (command, submissions) in [("squeue", 0), ("sbatch", 1)] {
         let cluster = Cluster::new("timeout = '2s'\nfile_delay = '0s'\nretries = 0");
@@ -152,7 +154,7 @@ fn is_asleep(process: &Running) -> bool {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn files_that_show_late_on_either_node_are_waited_for() {
+fn files_that_appear_late_on_either_node_are_waited_for() {
     needs!("python3");
     let cluster = Cluster::new("timeout = '24h'\nfile_delay = '24h'");
     let running = cluster.start("home");
@@ -174,7 +176,7 @@ fn files_that_show_late_on_either_node_are_waited_for() {
 }
 
 #[test]
-fn what_a_failed_task_left_is_submitted_again_without_that_wait() {
+fn a_failed_tasks_matches_are_resubmitted_without_the_file_delay() {
     needs!("python3");
     let cluster = Cluster::new("file_delay = '24h'");
     let running = cluster.start("home");

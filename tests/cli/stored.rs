@@ -1,6 +1,8 @@
-//! Runs outlive the code that made them. Those in `tests/runs/` were made by released versions, and never change.
+//! Stored runs must work in later releases. Those in `tests/runs/` were made by released versions,
+//! and never change.
 //!
-//! `tests/runs/course/` has a season, a pack and a bundle made by 0.2.0, with the table and the marks that it printed.
+//! `tests/runs/course/` has a season, a pack and a bundle made by 0.2.0, with the table and the
+//! marks that it printed.
 
 use std::path::PathBuf;
 
@@ -13,16 +15,11 @@ fn stored_runs() -> Vec<(PathBuf, String)> {
         .unwrap()
         .map(|run| run.unwrap().path());
     let runs = runs.filter(|run| run.join("run.json").exists());
-    runs.map(|run| {
-        (
-            run.clone(),
-            std::fs::read_to_string(run.join("digest.txt"))
-                .unwrap()
-                .trim()
-                .into(),
-        )
-    })
-    .collect()
+    let with_digest = |run: PathBuf| {
+        let digest = std::fs::read_to_string(run.join("digest.txt")).unwrap();
+        (run, digest.trim().into())
+    };
+    runs.map(with_digest).collect()
 }
 
 fn digest(place: &Place, run: &str) -> String {
@@ -39,7 +36,7 @@ fn a_released_run_of_each_game_still_verifies() {
     let runs = stored_runs();
     assert!(
         runs.len() > botbout::games::Registry::builtin().rulebooks().count(),
-        "one for each rulebook, and an own game"
+        "one for each rulebook, and a custom game"
     );
     for (run, digest) in runs {
         place.ok(&format!("verify {run:?} --digest {digest}"));
@@ -48,7 +45,7 @@ fn a_released_run_of_each_game_still_verifies() {
 
 #[test]
 fn a_released_run_keeps_the_table_that_was_published() {
-    // Up to the ratings, which decide nothing.
+    // The comparison stops before the ratings, which do not affect the ranking.
     let results = |csv: &str| {
         Vec::from_iter(
             csv.lines()
@@ -130,7 +127,8 @@ fn a_run_stores_its_version_of_pairing_and_a_later_one_is_refused() {
         .says(&["version 99 of pairing", "upgrade Botbout"]);
 }
 
-/// A copy of the stored course. Its pack has the game's folder, which the tournament file calls `high`.
+/// A copy of the stored course. Its pack has the game's folder, which the tournament file calls
+/// `high`.
 fn stored_course() -> Place {
     let place = Place::new();
     place
@@ -188,7 +186,7 @@ fn a_released_season_keeps_its_table_marks_replays_and_bots() {
 }
 
 #[test]
-fn a_released_season_goes_on_with_the_same_teams_versions_and_period() {
+fn a_released_season_continues_with_the_same_teams_versions_and_period() {
     needs!("python3");
     let place = stored_course();
     place.ok("season course.toml --out season --final");

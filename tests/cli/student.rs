@@ -30,9 +30,14 @@ fn a_new_bot_passes_its_check_in_every_language() {
 fn a_crash_comes_with_its_traceback_its_state_and_a_command_that_reproduces_it() {
     needs!("python3");
     let place = Place::new();
-    let bot = "from battleship_api import *\nclass Bot(BattleshipBotAPI):\n  def combat_strategy(self, state):\n    \
-               if 'B' in str(state['opponent_grid']): return {'combat': {'cell': [9, 9], 'ability': {'None': {}}}}\n    \
-               self._get_available_cells(state['opponent_grid'])[1]\n    return super().combat_strategy(state)\nrun_bot(Bot)";
+    let bot = "from battleship_api import *\n\
+               class Bot(BattleshipBotAPI):\n  \
+               def combat_strategy(self, state):\n    \
+               if 'B' in str(state['opponent_grid']): return {'combat': {'cell': [9, 9], \
+               'ability': {'None': {}}}}\n    \
+               self._get_available_cells(state['opponent_grid'])[1]\n    \
+               return super().combat_strategy(state)\n\
+               run_bot(Bot)";
     place.write("my bot.py", bot);
     let found = place
         .run("check 'my bot.py' --matches 1 --json")
@@ -41,7 +46,7 @@ fn a_crash_comes_with_its_traceback_its_state_and_a_command_that_reproduces_it()
     let mut kinds = column(&found["faults"], "kind");
     kinds.sort();
     assert_eq!(kinds, ["exit_code", "illegal"]);
-    for group in found["faults"].as_array().unwrap() {
+    for group in items(&found["faults"]) {
         assert!(place.json(group["state"].as_str().unwrap())["player_ships"].is_array());
         place
             .shell(group["reproduce"].as_str().unwrap())
@@ -106,12 +111,9 @@ fn compare_stops_as_soon_as_it_knows() {
     };
     let better = compare("strong", "weak", "--json --jobs 1").json();
     assert_eq!(better, compare("strong", "weak", "--json --jobs 3").json());
-    assert!(
-        better["verdict"] == "better"
-            && better["pairs"].as_u64().unwrap() < 100
-            && better["elo_low"].as_f64().unwrap() > 0.0,
-        "{better}"
-    );
+    assert_eq!(better["verdict"], "better", "{better}");
+    assert!(better["pairs"].as_u64().unwrap() < 100, "{better}");
+    assert!(better["elo_low"].as_f64().unwrap() > 0.0, "{better}");
     compare("weak", "strong", "--seats 4").says(&["it is worse"]);
     compare("strong", "weak", "--seats 1").says(&["is better than"]);
     compare("weak", "weak", "").says(&["is not better", "50.0%"]);
@@ -120,7 +122,7 @@ fn compare_stops_as_soon_as_it_knows() {
 }
 
 #[test]
-fn a_person_can_play_and_is_asked_again_after_a_slip() {
+fn a_person_can_play_and_is_asked_again_after_a_mistake() {
     let place = Place::new();
     let shots: String = (0..64)
         .map(|cell| format!("{} {}\n", cell / 8, cell % 8))
@@ -150,11 +152,12 @@ fn a_person_can_play_and_is_asked_again_after_a_slip() {
 #[test]
 fn a_lifted_limit_is_marked_unofficial() {
     let place = Place::new();
-    place.ok("play battleship starter:random starter:hunter --move-time 30s --watch --record match.json").says(&[
-        "Turn 11",
-        "of 30s",
-        "unofficial",
-    ]);
+    place
+        .ok(
+            "play battleship starter:random starter:hunter --move-time 30s --watch --record \
+             match.json",
+        )
+        .says(&["Turn 11", "of 30s", "unofficial"]);
     assert_eq!(place.json("match.json")["unofficial"], true);
     place
         .run("play battleship starter:random")

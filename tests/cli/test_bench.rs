@@ -1,4 +1,4 @@
-//! What a student improves a bot with: `compare`, `tune` and `play --from`.
+//! The tools for improving a bot: `compare`, `tune` and `play --from`.
 
 use serde_json::json;
 
@@ -11,7 +11,7 @@ fn compare_takes_several_opponents_arguments_and_revisions_and_keeps_the_losses(
     needs!("python3", "git");
     let place = Place::high_card(&[("low", "1")], "");
     place.write("my bot/bot.sh", "#!/bin/sh\necho 9\n");
-    // The repository's own settings must not get to run anything.
+    // The repository's own settings must not be able to run any program.
     let commit = "git init -q .; git add 'my bot'; git -c user.name=A -c user.email=a@example.org commit -qm Nine
         git config filter.x.smudge \"touch $PWD/ran\"; echo '* filter=x' > .git/info/attributes";
     place.shell(commit).exits(0);
@@ -20,7 +20,8 @@ fn compare_takes_several_opponents_arguments_and_revisions_and_keeps_the_losses(
         "#!/bin/sh\necho ${BOTBOUT_PARAM_CARD:-5}\n",
     );
     let compare = format!(
-        "compare 'my bot' 'my bot@HEAD' 'my bot CARD=4' 'my bot/bot.sh@HEAD' {HIGH_CARD} --max-pairs 3 --seed 1"
+        "compare 'my bot' 'my bot@HEAD' 'my bot CARD=4' 'my bot/bot.sh@HEAD' {HIGH_CARD} \
+         --max-pairs 3 --seed 1"
     );
 
     let results = place.ok(&format!("{compare} --keep kept --json")).json()["comparisons"].take();
@@ -42,9 +43,12 @@ fn compare_takes_several_opponents_arguments_and_revisions_and_keeps_the_losses(
     let lost = results[0]["watch"][0]["record"].as_str().unwrap();
     assert_eq!(place.json(lost)["result"]["scores"], json!([5, 9]));
     place.ok(&format!("verify {lost}"));
-    // The record names the commit, which stays what it was.
+    // The record names the commit by its id, which does not change.
     place
-        .shell("git -c user.name=A -c user.email=a@example.org commit -qam Five; git tag five; git reset -q HEAD~")
+        .shell(
+            "git -c user.name=A -c user.email=a@example.org commit -qam Five; git tag five; \
+             git reset -q HEAD~",
+        )
         .exits(0);
     place.ok(&format!("rerun {lost}"));
 
@@ -55,7 +59,9 @@ fn compare_takes_several_opponents_arguments_and_revisions_and_keeps_the_losses(
         "from both seats",
         lost,
     ]);
-    assert!(!said.stdout.contains("Too close") && kept >= 12 && place.files("kept").len() == kept);
+    assert!(!said.stdout.contains("Too close"));
+    assert!(kept >= 12);
+    assert!(place.files("kept").len() == kept);
     let again =
         place.ok(&format!("{compare} --json")).json()["comparisons"][0]["watch"][0]["command"]
             .take();
@@ -84,38 +90,30 @@ fn tune_finds_a_known_optimum_and_resumes() {
     );
     place.write(
         "bot/bot.py",
-        "import random\nfrom botbout_core import param, play\nX, N = param('X', 0.1), param('N', 18)\n\
-         play(lambda state: round(1000 * (9 - (X - 0.7) ** 2 - ((N - 6) / 20) ** 2 + random.gauss(0, 0.02))))\n",
+        "import random\n\
+         from botbout_core import param, play\n\
+         X, N = param('X', 0.1), param('N', 18)\n\
+         play(lambda state: round(1000 * (9 - (X - 0.7) ** 2 - ((N - 6) / 20) ** 2 + \
+         random.gauss(0, 0.02))))\n",
     );
     let tune = format!("tune bot --param X=0..1 --param N=0..20 {HIGH_CARD} --seed 1 --json");
     let first = place
         .ok(&format!("{tune} --pairs 40 --test-pairs 2"))
         .json();
-    assert_eq!(
-        (
-            &first["params"]["X"]["start"],
-            &first["params"]["N"]["start"]
-        ),
-        (&json!(0.1), &json!(18.0))
-    );
+    assert_eq!(first["params"]["X"]["start"], json!(0.1));
+    assert_eq!(first["params"]["N"]["start"], json!(18.0));
 
     let result = place
         .ok(&format!("{tune} --pairs 240"))
         .says(&["Resuming after 40 pairs"])
         .json();
     let [x, n] = ["X", "N"].map(|name| result["params"][name]["tuned"].as_f64().unwrap());
-    assert!(
-        (x - 0.7).abs() < 0.06 && (5.0..=7.0).contains(&n) && n.fract() == 0.0,
-        "{result}"
-    );
-    assert_eq!(
-        (
-            &result["pairs"],
-            &result["test"]["verdict"],
-            &result["faults"]
-        ),
-        (&json!(240), &json!("better"), &json!(0))
-    );
+    assert!((x - 0.7).abs() < 0.06, "{result}");
+    assert!((5.0..=7.0).contains(&n), "{result}");
+    assert!(n.fract() == 0.0, "{result}");
+    assert_eq!(result["pairs"], json!(240));
+    assert_eq!(result["test"]["verdict"], json!("better"));
+    assert_eq!(result["faults"], json!(0));
 
     let brief = format!("{HIGH_CARD} --pairs 1 --test-pairs 1");
     place
@@ -139,24 +137,25 @@ fn tune_finds_a_known_optimum_and_resumes() {
 }
 
 #[test]
-fn a_match_is_played_on_by_other_bots_under_other_clocks_and_stays_a_true_record() {
+fn a_match_continues_with_other_bots_and_clocks_and_still_verifies() {
     needs!("python3");
     let place = Place::new();
     place.ok("new battleship");
     place.ok("play battleship starter:random starter:random --seed 1 --record a.json");
     place
-        .ok("play --from a.json --turn 21 my-bot starter:champion --launch match --move-time 9s --record b.json")
+        .ok(
+            "play --from a.json --turn 21 my-bot starter:champion --launch match --move-time \
+             9s --record b.json",
+        )
         .says(&["continued from turn 21", "starter:champion (seat 1) wins"]);
     place.ok("play battleship starter:hunter my-bot --from b.json --turn 30 --record c.json");
     let [a, b, c] = ["a.json", "b.json", "c.json"].map(|file| place.json(file));
     let turns = |record: &serde_json::Value, count: usize| {
         record["turns"].as_array().unwrap()[..count].to_vec()
     };
-    assert!(
-        turns(&a, 20) == turns(&b, 20)
-            && turns(&b, 29) == turns(&c, 29)
-            && turns(&a, 29) != turns(&b, 29)
-    );
+    assert!(turns(&a, 20) == turns(&b, 20));
+    assert!(turns(&b, 29) == turns(&c, 29));
+    assert!(turns(&a, 29) != turns(&b, 29));
     assert_eq!(
         json!([
             c["earlier"][0]["until"],
@@ -185,7 +184,7 @@ fn a_match_is_played_on_by_other_bots_under_other_clocks_and_stays_a_true_record
 }
 
 #[test]
-fn a_person_plays_on_in_a_match_of_a_run() {
+fn a_person_can_continue_a_match_of_a_run() {
     needs!("python3");
     let place = Place::high_card(&[("a", "3"), ("b", "4")], "");
     place.ok("run cup.toml --out run");
@@ -203,7 +202,18 @@ fn a_person_plays_on_in_a_match_of_a_run() {
 #[test]
 fn checking_a_solo_game_says_how_random_play_ended() {
     let place = Place::new();
-    place.write("idle.txt", "BasicGame\n    SpriteSet\n        a > MovingAvatar\n    LevelMapping\n        A > a\n    InteractionSet\n        a EOS > stepBack\n    TerminationSet\n        SpriteCounter stype=a win=False\n");
+    place.write(
+        "idle.txt",
+        "BasicGame\n    \
+         SpriteSet\n        \
+         a > MovingAvatar\n    \
+         LevelMapping\n        \
+         A > a\n    \
+         InteractionSet\n        \
+         a EOS > stepBack\n    \
+         TerminationSet\n        \
+         SpriteCounter stype=a win=False\n",
+    );
     place.write("idle_lvl0.txt", "A\n");
     let said = place
         .ok("check idle.txt")
@@ -240,10 +250,10 @@ fn a_pack_takes_only_wheels_of_this_version() {
         .exits(2)
         .says(&["is not a wheel of Botbout", "maturin"]);
     place.ok(&format!("pack tournament.toml --to out --wheel {wheel}"));
+    assert!(place.path(&format!("out/wheels/{wheel}")).is_file());
     assert!(
-        place.path(&format!("out/wheels/{wheel}")).is_file()
-            && place
-                .read("out/README.md")
-                .contains("pip install --no-index")
+        place
+            .read("out/README.md")
+            .contains("pip install --no-index")
     );
 }

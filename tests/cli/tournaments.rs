@@ -24,10 +24,8 @@ fn the_same_seed_gives_the_same_run_whatever_the_jobs_or_the_order_of_entries() 
     let backwards: Vec<String> = place.files("bots").into_iter().rev().collect();
     place.edit("cup.toml", "[\"bots/*\"]", &format!("{backwards:?}"));
     place.ok("run cup.toml --out many --jobs 7");
-    assert_eq!(
-        (place.moves("one"), place.table("one")),
-        (place.moves("many"), place.table("many"))
-    );
+    assert_eq!(place.moves("one"), place.moves("many"));
+    assert_eq!(place.table("one"), place.table("many"));
     place.edit("cup.toml", "\"a seed that is long enough\"", "0");
     place
         .ok("run cup.toml --out other")
@@ -115,7 +113,15 @@ fn thirteen_bots_play_five_swiss_rounds_without_a_rematch_or_a_second_bye() {
 #[test]
 fn finals_seed_the_top_give_byes_and_stop_when_decided() {
     needs!("python3");
-    let stages = "[[stage]]\nformat = 'round-robin'\nmatches = 3\npoints = 'series'\n[[stage]]\nformat = 'knockout'\ntop = 5\nmatches = 5\nthird_place = true";
+    let stages = "[[stage]]\n\
+                  format = 'round-robin'\n\
+                  matches = 3\n\
+                  points = 'series'\n\
+                  [[stage]]\n\
+                  format = 'knockout'\n\
+                  top = 5\n\
+                  matches = 5\n\
+                  third_place = true";
     let place = Place::high_card(&LADDER, stages);
     place
         .ok("run cup.toml --through-stage 1")
@@ -146,11 +152,17 @@ fn finals_seed_the_top_give_byes_and_stop_when_decided() {
 }
 
 #[test]
-fn a_level_series_gets_extra_matches_and_then_goes_to_the_higher_seed() {
+fn a_tied_series_gets_extra_matches_and_then_goes_to_the_higher_seed() {
     needs!("python3");
     let place = Place::high_card(
         &[("a", "1"), ("b", "1"), ("c", "1")],
-        "[[stage]]\nformat = 'round-robin'\n[[stage]]\nformat = 'knockout'\ntop = 2\nmatches = 2\nextra_matches = 2",
+        "[[stage]]\n\
+         format = 'round-robin'\n\
+         [[stage]]\n\
+         format = 'knockout'\n\
+         top = 2\n\
+         matches = 2\n\
+         extra_matches = 2",
     );
     let finals = place.ok("run cup.toml --json").json();
     let league = &place.ok("standings runs/cup --stage 1 --json").json()["standings"];
@@ -163,14 +175,25 @@ fn a_level_series_gets_extra_matches_and_then_goes_to_the_higher_seed() {
 fn tables_of_five_work_for_any_field() {
     needs!("python3");
     for field in [2, 6, 11] {
-        let stages = "[[stage]]\nformat = 'round-robin'\nseats = 5\nmatches = 1\n[[stage]]\nformat = 'swiss'\nseats = 5\nrounds = 1\n[[stage]]\nformat = 'knockout'\nseats = 5\nmatches = 1";
+        let stages = "[[stage]]\n\
+                      format = 'round-robin'\n\
+                      seats = 5\n\
+                      matches = 1\n\
+                      [[stage]]\n\
+                      format = 'swiss'\n\
+                      seats = 5\n\
+                      rounds = 1\n\
+                      [[stage]]\n\
+                      format = 'knockout'\n\
+                      seats = 5\n\
+                      matches = 1";
         let place = Place::high_card(&[], stages);
-        (0..field).for_each(|bot| place.card(&format!("bot{bot:02}"), &bot.to_string()));
+        for bot in 0..field {
+            place.card(&format!("bot{bot:02}"), &bot.to_string());
+        }
         let rows = &place.ok("run cup.toml --json").json()["standings"];
-        assert_eq!(
-            (&rows[0]["name"], &rows[0]["status"]),
-            (&format!("bot{:02}", field - 1).into(), &"champion".into())
-        );
+        assert_eq!(rows[0]["name"], format!("bot{:02}", field - 1));
+        assert_eq!(rows[0]["status"], "champion");
         assert!(rows[0]["rating"].as_f64() > rows[field - 1]["rating"].as_f64());
         let league = &place.ok("standings runs/cup --stage 1 --json").json()["standings"];
         assert_eq!(
@@ -181,13 +204,8 @@ fn tables_of_five_work_for_any_field() {
             1,
             "all play as often"
         );
-        assert_eq!(
-            (
-                league[0]["points"].as_f64(),
-                league[field - 1]["points"].as_f64()
-            ),
-            (league[0]["played"].as_f64(), Some(0.0))
-        );
+        assert_eq!(league[0]["points"].as_f64(), league[0]["played"].as_f64());
+        assert_eq!(league[field - 1]["points"].as_f64(), Some(0.0));
         place.ok("verify runs/cup");
     }
 }
@@ -203,10 +221,9 @@ fn a_solo_stage_gives_all_the_same_seeds_and_ranks_by_wins_then_score() {
     );
     assert_eq!(column(rows, "decided_by"), ["score"; 6]);
     let mut seeds: BTreeMap<String, usize> = BTreeMap::new();
-    place
-        .records("runs/cup")
-        .iter()
-        .for_each(|record| *seeds.entry(record["seed"].to_string()).or_default() += 1);
+    for record in place.records("runs/cup") {
+        *seeds.entry(record["seed"].to_string()).or_default() += 1;
+    }
     assert_eq!(seeds.into_values().collect::<Vec<_>>(), [6; 3]);
 }
 
@@ -230,7 +247,12 @@ fn names_stay_text_in_every_export() {
     .map(|flags| place.ok(&format!("standings runs/cup {flags}")).stdout);
     assert!(printed.iter().all(|text| !text.contains('\x1b')));
     assert!(
-        printed[1].starts_with("rank,name,points,") && printed[1].contains("\n1,\"'=SUM(1,2)\",4,"),
+        printed[1].starts_with("rank,name,points,"),
+        "{}",
+        printed[1]
+    );
+    assert!(
+        printed[1].contains("\n1,\"'=SUM(1,2)\",4,"),
         "{}",
         printed[1]
     );
@@ -247,16 +269,8 @@ fn analyze_finds_who_is_dominated() {
     let place = Place::high_card(&[("top", "3"), ("copy", "3"), ("low", "1")], "");
     place.ok("run cup.toml");
     let bots = &place.ok("analyze runs/cup --json").json()["bots"];
-    assert_eq!(
-        (
-            column(bots, "equilibrium"),
-            column(bots, "against_equilibrium")
-        ),
-        (
-            ["0.5", "0.5", "0.0"].map(String::from).into(),
-            ["0.5", "0.5", "0.0"].map(String::from).into()
-        )
-    );
+    assert_eq!(column(bots, "equilibrium"), ["0.5", "0.5", "0.0"]);
+    assert_eq!(column(bots, "against_equilibrium"), ["0.5", "0.5", "0.0"]);
     assert_eq!(bots[2]["dominated_by"], "copy");
     place
         .ok("analyze runs/cup")
@@ -264,7 +278,7 @@ fn analyze_finds_who_is_dominated() {
 }
 
 #[test]
-fn init_writes_what_runs_as_it_is_and_overwrites_nothing() {
+fn init_writes_a_tournament_that_runs_unchanged_and_overwrites_nothing() {
     needs!("python3");
     let place = Place::new();
     place.ok("init");
@@ -275,16 +289,15 @@ fn init_writes_what_runs_as_it_is_and_overwrites_nothing() {
             .any(|line| line.starts_with("seed"))
     );
     let plan = place.ok("run tournament.toml --dry-run --json").json();
-    assert_eq!(
-        (&plan["matches"], &plan["bots"][0]["launch"]),
-        (&27.into(), &"python3 example.py".into())
-    );
-    assert!(plan["estimated_seconds"].as_f64().unwrap() > 0.0 && !place.path("runs").exists());
+    assert_eq!(plan["matches"], 27);
+    assert_eq!(plan["bots"][0]["launch"], "python3 example.py");
+    assert!(plan["estimated_seconds"].as_f64().unwrap() > 0.0);
+    assert!(!place.path("runs").exists());
     place.run("init").exits(2).says(&["already exists"]);
 }
 
 #[test]
-fn csv_for_excel_is_the_same_table_behind_a_byte_order_mark() {
+fn csv_for_excel_is_the_same_table_after_a_byte_order_mark() {
     needs!("python3");
     let place = Place::high_card(&[("Zoë", "2"), ("Łukasz", "1")], "");
     place.ok("run cup.toml");
@@ -294,7 +307,8 @@ fn csv_for_excel_is_the_same_table_behind_a_byte_order_mark() {
                 .ok(&format!("standings runs/cup {view} --format {it}"))
                 .stdout
         });
-        assert!(csv.contains("Zoë") && !csv.contains('\u{feff}'), "{csv}");
+        assert!(csv.contains("Zoë"), "{csv}");
+        assert!(!csv.contains('\u{feff}'), "{csv}");
         assert_eq!(excel, format!("\u{feff}{csv}"));
     }
 }

@@ -2,103 +2,115 @@
 
 use crate::common::*;
 
+/// The source of a bot, and the other files in its folder.
+const PROGRAMS: [(&str, &[(&str, &str)]); 20] = [
+    ("import os\nprint(os.environ.get('LD_BIND_NOW'))", &[]),
+    (
+        "import threading, time\n\
+             threading.Thread(target=lambda: (time.sleep(0.1), print('late'))).start()",
+        &[],
+    ),
+    (
+        "import threading, time\n\
+             threading.Thread(target=time.sleep, args=[60], daemon=True).start()\n\
+             print('done')",
+        &[],
+    ),
+    (
+        "import atexit\natexit.register(print, 'bye')\nprint('hi', end='')",
+        &[],
+    ),
+    (
+        "import sys\n\
+             out = open(1, 'w', closefd=False)\n\
+             out.write('unflushed')\n\
+             def cycle(): pass",
+        &[],
+    ),
+    (
+        "class Last:\n  \
+             def __del__(self): print('finalised', WORD)\n\
+             WORD = 'word'\n\
+             last = Last()",
+        &[],
+    ),
+    (
+        "def inner(): raise ValueError('no')\nprint('before')\ninner()",
+        &[],
+    ),
+    ("import sys\nprint('x')\nsys.exit(3)", &[]),
+    ("import sys\nsys.exit('a message')", &[]),
+    ("import os\nprint('lost')\nos._exit(4)", &[]),
+    (
+        "import sys\nprint(__name__, len(sys.argv), sys.stdin.read() == '', hash('text'))",
+        &[],
+    ),
+    (
+        "import sibling\nprint(sibling.WORD, open('data.txt').read())",
+        &[
+            ("sibling.py", "print('imported')\nWORD = 1"),
+            ("data.txt", "data"),
+        ],
+    ),
+    ("import sibling", &[("sibling.py", "def broken(:")]),
+    (
+        "import random\nprint(random.WORD)",
+        &[("random.py", "WORD = 'my own'")],
+    ),
+    (
+        "import json\nprint(json.WORD)",
+        &[("json.py", "WORD = 'my own'")],
+    ),
+    (
+        "import battleship_api\nprint(battleship_api.WORD)",
+        &[(
+            "battleship_api.py",
+            "print('imported')\nWORD = 'my own kit'",
+        )],
+    ),
+    (
+        "import battleship_api",
+        &[("battleship_api/__init__.py", "print('my own package')")],
+    ),
+    (
+        "import battleship_api, os\n\
+             print(os.path.samefile(battleship_api.__file__, 'battleship_api.py'))",
+        &[
+            (
+                "battleship_api.py",
+                include_str!("../../starter-bots/battleship/python/battleship_api.py"),
+            ),
+            (
+                "botbout_core.py",
+                include_str!("../../starter-bots/botbout_core.py"),
+            ),
+        ],
+    ),
+    (
+        "import battleship_api",
+        &[
+            (
+                "battleship_api.py",
+                include_str!("../../starter-bots/battleship/python/battleship_api.py"),
+            ),
+            (
+                "botbout_core.py",
+                "print('my own core')\ntime_left = param = None",
+            ),
+        ],
+    ),
+    ("print(1 is 1)", &[]),
+];
+
 #[test]
 fn warm_and_cold_give_what_plain_python_gives() {
     needs!("python3");
-    let cases: [(&str, &[(&str, &str)]); 20] = [
-        ("import os\nprint(os.environ.get('LD_BIND_NOW'))", &[]),
-        (
-            "import threading, time\nthreading.Thread(target=lambda: (time.sleep(0.1), print('late'))).start()",
-            &[],
-        ),
-        (
-            "import threading, time\nthreading.Thread(target=time.sleep, args=[60], daemon=True).start()\nprint('done')",
-            &[],
-        ),
-        (
-            "import atexit\natexit.register(print, 'bye')\nprint('hi', end='')",
-            &[],
-        ),
-        (
-            "import sys\nout = open(1, 'w', closefd=False)\nout.write('unflushed')\ndef cycle(): pass",
-            &[],
-        ),
-        (
-            "class Last:\n  def __del__(self): print('finalised', WORD)\nWORD = 'word'\nlast = Last()",
-            &[],
-        ),
-        (
-            "def inner(): raise ValueError('no')\nprint('before')\ninner()",
-            &[],
-        ),
-        ("import sys\nprint('x')\nsys.exit(3)", &[]),
-        ("import sys\nsys.exit('a message')", &[]),
-        ("import os\nprint('lost')\nos._exit(4)", &[]),
-        (
-            "import sys\nprint(__name__, len(sys.argv), sys.stdin.read() == '', hash('text'))",
-            &[],
-        ),
-        (
-            "import sibling\nprint(sibling.WORD, open('data.txt').read())",
-            &[
-                ("sibling.py", "print('imported')\nWORD = 1"),
-                ("data.txt", "data"),
-            ],
-        ),
-        ("import sibling", &[("sibling.py", "def broken(:")]),
-        (
-            "import random\nprint(random.WORD)",
-            &[("random.py", "WORD = 'my own'")],
-        ),
-        (
-            "import json\nprint(json.WORD)",
-            &[("json.py", "WORD = 'my own'")],
-        ),
-        (
-            "import battleship_api\nprint(battleship_api.WORD)",
-            &[(
-                "battleship_api.py",
-                "print('imported')\nWORD = 'my own kit'",
-            )],
-        ),
-        (
-            "import battleship_api",
-            &[("battleship_api/__init__.py", "print('my own package')")],
-        ),
-        (
-            "import battleship_api, os\nprint(os.path.samefile(battleship_api.__file__, 'battleship_api.py'))",
-            &[
-                (
-                    "battleship_api.py",
-                    include_str!("../../starter-bots/battleship/python/battleship_api.py"),
-                ),
-                (
-                    "botbout_core.py",
-                    include_str!("../../starter-bots/botbout_core.py"),
-                ),
-            ],
-        ),
-        (
-            "import battleship_api",
-            &[
-                (
-                    "battleship_api.py",
-                    include_str!("../../starter-bots/battleship/python/battleship_api.py"),
-                ),
-                (
-                    "botbout_core.py",
-                    "print('my own core')\ntime_left = param = None",
-                ),
-            ],
-        ),
-        ("print(1 is 1)", &[]),
-    ];
-    for (source, others) in cases {
+    for (source, others) in PROGRAMS {
         let place = Place::new();
-        others
-            .iter()
-            .chain(&[("bot.py", source)])
-            .for_each(|(name, text)| place.write(&format!("bot/{name}"), text));
+        place.write("bot/bot.py", source);
+        for (name, text) in others {
+            place.write(&format!("bot/{name}"), text);
+        }
         let [warm, cold] = ["", "--cold"].map(|flag| {
             let turn = Ran::of(&mut place.one_turn("bot", "", flag)).json();
             ["stdout", "stderr", "fault"].map(|key| turn[key].clone())
@@ -118,14 +130,11 @@ fn warm_and_cold_give_what_plain_python_gives() {
             plain.stderr.lines().last(),
             "{source}"
         );
-        assert!(
-            plain.code == Some(0)
-                || warm[2]["message"]
-                    .as_str()
-                    .unwrap()
-                    .contains(&format!("code {}", plain.code.unwrap())),
-            "{source}"
-        );
+        let code = plain.code.unwrap();
+        if code != 0 {
+            let message = warm[2]["message"].as_str().unwrap();
+            assert!(message.contains(&format!("code {code}")), "{source}");
+        }
     }
 }
 
@@ -144,10 +153,19 @@ fn pypy_plays_the_same_moves_warm_and_cold() {
     let [warm, cold] = ["", "--cold"].map(|flag| {
         let flags = format!("--python pypy3 {flag}");
         let pypy = "[runtimes]\npython = 'pypy3'";
-        assert_eq!(Ran::of(&mut place.one_turn("unflushed.py", pypy, flag)).json()["stdout"], "pypy");
-        place.ok(&format!("play battleship battleship_bot.py starter:hunter --seed 0 --record m{flag}.json {flags}"));
+        assert_eq!(
+            Ran::of(&mut place.one_turn("unflushed.py", pypy, flag)).json()["stdout"],
+            "pypy"
+        );
+        place.ok(&format!(
+            "play battleship battleship_bot.py starter:hunter --seed 0 --record m{flag}.json \
+             {flags}"
+        ));
         let turns = place.json(&format!("m{flag}.json"))["turns"].clone();
-        assert!(column(&turns, "fault").iter().all(|fault| fault == "null"), "{turns}");
+        assert!(
+            column(&turns, "fault").iter().all(|fault| fault == "null"),
+            "{turns}"
+        );
         column(&turns, "move")
     });
     assert_eq!(warm, cold);
@@ -157,9 +175,15 @@ fn pypy_plays_the_same_moves_warm_and_cold() {
 fn unseeded_random_replays_exactly_and_nothing_carries_over() {
     needs!("python3");
     let place = Place::new();
-    let source = "from battleship_api import *\nimport battleship_api\nassert not hasattr(battleship_api, 'seen')\nbattleship_api.seen = True\n\
-                  import os\nchild = os.fork()\nif child: os.wait()\n\
-                  print(random.random(), random.Random().random(), file=sys.stderr)\nif child: run_bot(BattleshipBotAPI)";
+    let source = "from battleship_api import *\n\
+                  import battleship_api\n\
+                  assert not hasattr(battleship_api, 'seen')\n\
+                  battleship_api.seen = True\n\
+                  import os\n\
+                  child = os.fork()\n\
+                  if child: os.wait()\n\
+                  print(random.random(), random.Random().random(), file=sys.stderr)\n\
+                  if child: run_bot(BattleshipBotAPI)";
     place.write("battleship_bot.py", source);
     let [warm, again, cold] = ["", "", "--cold"].map(|flag| {
         place
@@ -168,34 +192,32 @@ fn unseeded_random_replays_exactly_and_nothing_carries_over() {
             ))
             .stderr
     });
-    assert!(
-        warm == again && warm == cold && !warm.contains("FAULT"),
-        "{warm}"
-    );
+    assert!(warm == again, "{warm}");
+    assert!(warm == cold, "{warm}");
+    assert!(!warm.contains("FAULT"), "{warm}");
     let draws: Vec<&str> = warm
         .lines()
         .flat_map(|line| line.split_once("| ").unwrap().1.split(' '))
         .collect();
-    assert!(
-        draws.len() > 40
-            && draws.iter().collect::<std::collections::HashSet<_>>().len() == draws.len()
-    );
+    assert!(draws.len() > 40);
+    assert!(draws.iter().collect::<std::collections::HashSet<_>>().len() == draws.len());
 }
 
 #[test]
-fn what_a_turn_leaves_running_is_ended_and_the_interpreter_stays() {
+fn a_turns_leftover_processes_are_killed_and_the_interpreter_survives() {
     needs!("python3");
     let place = Place::tally("keep_scratch = true");
-    // It leaves a child and a grandchild. Its move is 1 if those of its last turn have gone.
+    // The bot leaves a child and a grandchild running. Its move is 1 if those from its last turn
+    // are gone.
     let bot = "import os, sys, time\n\
                alive = 0\n\
                for id in open('left').read().split() if os.path.exists('left') else []:\n  \
-                 try: os.kill(int(id), 0); alive += 1\n  \
-                 except OSError: pass\n\
+               try: os.kill(int(id), 0); alive += 1\n  \
+               except OSError: pass\n\
                ready, tell = os.pipe()\n\
                if os.fork() == 0:\n  \
-                 if child := os.fork(): os.write(tell, b'%d %d' % (child, os.getpid()))\n  \
-                 time.sleep(60)\n\
+               if child := os.fork(): os.write(tell, b'%d %d' % (child, os.getpid()))\n  \
+               time.sleep(60)\n\
                open('left', 'wb').write(os.read(ready, 64))\n\
                print(os.getppid(), file=sys.stderr)\n\
                print(1 + alive)";
@@ -205,10 +227,9 @@ fn what_a_turn_leaves_running_is_ended_and_the_interpreter_stays() {
         assert_eq!(column(&turns, "move"), ["1"; 5], "{level}: {turns}");
         let mut interpreters = column(&turns, "stderr");
         interpreters.dedup();
-        // On a busy host the killed may be slow to go, and then it is started again.
-        assert!(
-            interpreters.len() < 4 && interpreters[0] != "null",
-            "{level}: {turns}"
-        );
+        // On a busy host, killed processes may be slow to exit, and the interpreter is then
+        // restarted.
+        assert!(interpreters.len() < 4, "{level}: {turns}");
+        assert!(interpreters[0] != "null", "{level}: {turns}");
     }
 }

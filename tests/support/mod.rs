@@ -25,11 +25,11 @@ pub fn sampled<T>(variants: impl IntoIterator<Item = T>, case: usize) -> Vec<T> 
     vec![variants.swap_remove(case % variants.len())]
 }
 
-/// Whether a test can go on. One that cannot says so, and under CI fails.
+/// Whether a test can run. If not, it reports that it was skipped, or fails under CI.
 pub fn available(what: &str, present: bool) -> bool {
     if !present {
         assert!(!is_ci(), "CI needs {what}");
-        // Not through the test harness, which would hide it.
+        // This writes directly, because the test harness would capture `eprintln!`.
         let line = format!(
             "skipped {}: this machine has no {what}\n",
             std::thread::current().name().unwrap_or("a test")
@@ -89,7 +89,12 @@ pub fn python() -> String {
         .output()
         .unwrap();
     assert!(
-        found.status.success() && found.stderr.is_empty(),
+        found.status.success(),
+        "{}",
+        String::from_utf8_lossy(&found.stderr)
+    );
+    assert!(
+        found.stderr.is_empty(),
         "{}",
         String::from_utf8_lossy(&found.stderr)
     );
@@ -99,7 +104,8 @@ pub fn python() -> String {
 /// The command that runs `script` with `random` seeded, as the referee does for every Python bot.
 pub fn seeded_python(script: &str) -> Vec<String> {
     let code = format!(
-        "import os, random; random.seed(int(os.environ['BOTBOUT_SEED'])); exec(open('{script}').read())"
+        "import os, random; random.seed(int(os.environ['BOTBOUT_SEED'])); \
+         exec(open('{script}').read())"
     );
     vec![python(), "-S".into(), "-c".into(), code]
 }

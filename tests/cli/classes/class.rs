@@ -30,7 +30,7 @@ pub struct Person {
     pub given: &'static str,
     pub family: &'static str,
     pub id: usize,
-    /// The place of their team.
+    /// The index of their team.
     pub team: usize,
 }
 
@@ -40,7 +40,7 @@ pub struct Team {
     /// From the same small range as the students' ids.
     pub group_id: usize,
     pub weeks: [Upload; 2],
-    /// It is then not in the gradebook.
+    /// A team that has left is not in the gradebook.
     pub has_left: bool,
 }
 
@@ -48,7 +48,7 @@ pub struct Team {
 pub enum Upload {
     Nothing,
     Broken,
-    /// A bot that plays this card, which no other team's does.
+    /// A bot that plays this card. No other team's bot plays the same one.
     Plays(usize),
 }
 
@@ -67,15 +67,13 @@ impl Class {
             people: Vec::new(),
             teams: Vec::new(),
         };
-        for (team, group) in groups
-            .into_iter()
-            .take(if in_groups { 6 } else { 8 })
-            .enumerate()
-        {
+        let team_count = if in_groups { 6 } else { 8 };
+        for (team, group) in groups.into_iter().take(team_count).enumerate() {
             let old = Upload::Plays(2 * team + 1);
             let new = Upload::Plays(2 * team + 2);
             // The first two always play, so that there is a tournament.
-            let (weeks, has_left) = match if team < 2 { 0 } else { rng.below(7) } {
+            let history = if team < 2 { 0 } else { rng.below(7) };
+            let (weeks, has_left) = match history {
                 0 => ([old, old], false),
                 1 => ([old, new], false),
                 2 => ([old, Upload::Broken], false),
@@ -123,7 +121,7 @@ impl Class {
             .collect()
     }
 
-    /// Those who are in the gradebook.
+    /// The students who are in the gradebook.
     pub fn enrolled(&self) -> impl Iterator<Item = &Person> {
         self.people
             .iter()
@@ -132,7 +130,7 @@ impl Class {
 }
 
 impl Team {
-    /// The card of its newest bot that works.
+    /// The card of the team's newest working bot.
     pub fn card(&self) -> Option<usize> {
         match self.weeks {
             [_, Upload::Plays(card)] | [Upload::Plays(card), Upload::Broken] => Some(card),

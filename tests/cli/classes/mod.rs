@@ -1,4 +1,5 @@
-//! Random classes, from two weeks' downloads to the gradebook. Set `BOTBOUT_CLASSES` to try more of each kind.
+//! Random classes, from two weeks' downloads to the gradebook. Set `BOTBOUT_CLASSES` to try more of
+//! each kind.
 
 mod class;
 mod site;
@@ -12,7 +13,7 @@ use crate::intake::zip;
 use class::{Class, Upload};
 use site::Site;
 
-/// Plays a round and a final, and returns the mark of the bot that played each card.
+/// Plays a round and a final. Returns each bot's mark, by the card that it plays.
 fn play(place: &Place, site: Site, class: &Class) -> BTreeMap<String, String> {
     place.edit("cup.toml", "bots = [\"bots/*\"]", "export = 'download.zip'");
     if let Some(roster) = site.roster(class) {
@@ -24,12 +25,12 @@ fn play(place: &Place, site: Site, class: &Class) -> BTreeMap<String, String> {
         .enumerate()
     {
         let files = site.download(class, week);
-        place.write(
-            "download.zip",
-            zip(&Vec::from_iter(
-                files.iter().map(|(path, text)| (&**path, text.as_bytes())),
-            )),
+        let members = Vec::from_iter(
+            files
+                .iter()
+                .map(|(path, text)| (path.as_str(), text.as_bytes())),
         );
+        place.write("download.zip", zip(&members));
         place.ok(command);
     }
     let mut cards = BTreeMap::new();
@@ -45,6 +46,18 @@ fn play(place: &Place, site: Site, class: &Class) -> BTreeMap<String, String> {
     );
     assert_eq!(marks.len(), cards.len(), "a bot played twice: {cards:?}");
     marks
+}
+
+/// Each student's grade in a gradebook, if the cell holds a number.
+fn grades_in(gradebook: &str) -> Vec<Option<f64>> {
+    let mut grades = Vec::new();
+    for row in csv::Reader::from_reader(gradebook.as_bytes()).into_records() {
+        let row = row.unwrap();
+        if !row[0].contains("Points") {
+            grades.push(row[4].parse().ok());
+        }
+    }
+    grades
 }
 
 fn each_cell_has_that_students_own_mark_or_is_reported(site: Site) {
@@ -68,13 +81,7 @@ fn each_cell_has_that_students_own_mark_or_is_reported(site: Site) {
             "{site:?} {number}\n{:#?}\n{copy}\n{said}",
             [0, 1].map(|week| site.download(&class, week))
         );
-        let rows = csv::Reader::from_reader(copy.as_bytes())
-            .into_records()
-            .map(Result::unwrap);
-        let grades = Vec::from_iter(
-            rows.filter(|row| !row[0].contains("Points"))
-                .map(|row| row[4].parse::<f64>().ok()),
-        );
+        let grades = grades_in(&copy);
         assert_eq!(grades.len(), class.enrolled().count());
         for (person, grade) in class.enrolled().zip(grades) {
             let team = &class.teams[person.team];
@@ -82,7 +89,8 @@ fn each_cell_has_that_students_own_mark_or_is_reported(site: Site) {
             let own = team
                 .card()
                 .and_then(|card| marks.get(&card.to_string())?.parse::<f64>().ok());
-            // In a new assignment only the name links a student to their earlier bot, and it may be a namesake's too.
+            // In a new assignment, only the name links a student to their earlier bot, and two
+            // students can share a name.
             let is_namesake =
                 |it: &&class::Person| (it.given, it.family) == (person.given, person.family);
             let is_in_doubt = site == Site::MoodleNewAssignment

@@ -1,4 +1,5 @@
-//! A class as each course site writes it: the download, the gradebook, and for Canvas's groups a roster.
+//! A class as each course site writes it: the download, the gradebook, and for Canvas's groups a
+//! roster.
 
 use super::class::{Class, Person, Upload};
 
@@ -114,7 +115,7 @@ impl Site {
         files
     }
 
-    /// The students are in order, with their grades in the fifth column.
+    /// The gradebook lists the students in order, with their grades in the fifth column.
     pub fn gradebook(self, class: &Class, is_translated: bool) -> String {
         if matches!(self, Self::Canvas | Self::CanvasGroups) {
             let row = |it: &Person| {

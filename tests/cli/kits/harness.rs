@@ -12,12 +12,12 @@ use crate::support;
 const LARGEST_SEED: u32 = (1 << 31) - 1;
 
 pub struct Language {
-    /// For `--lang`.
+    /// The value for `--lang`.
     pub name: &'static str,
     pub tools: &'static [&'static str],
     /// Shell commands, which must print nothing. `$bot` is the bot's file.
     pub build: &'static str,
-    /// The words that start the bot in this file.
+    /// The command that starts the bot in this file.
     pub launch: fn(&str) -> Vec<String>,
 }
 
@@ -30,7 +30,8 @@ pub const PYTHON: Language = Language {
 pub const C: Language = Language {
     name: "c",
     tools: &["cc"],
-    build: "for flags in -std=c99 '-std=c17 -O2'; do cc $flags -Wall -Wextra -pedantic -o bot $bot; done",
+    build: "for flags in -std=c99 '-std=c17 -O2'; do cc $flags -Wall -Wextra -pedantic -o bot \
+            $bot; done",
     launch: native,
 };
 pub const CPP: Language = Language {
@@ -96,24 +97,22 @@ pub struct Kit {
 }
 
 impl Kit {
-    /// `None` if this machine lacks the language's tools. `edit` may change the bot's text first.
+    /// Returns `None` if this machine lacks the language's tools. `edit` may change the bot's
+    /// source first.
     pub fn new(
         game: &str,
         language: &Language,
         edit: impl FnOnce(String) -> String,
     ) -> Option<Self> {
-        has(language.tools).then_some(())?;
+        if !has(language.tools) {
+            return None;
+        }
         let place = Place::new();
         let said = place
             .ok(&format!("new {game} . --lang {}", language.name))
             .stdout;
-        let bot = said
-            .strip_prefix("Your bot is ./")
-            .unwrap()
-            .split_once(". ")
-            .unwrap()
-            .0
-            .to_owned();
+        let from_name = said.strip_prefix("Your bot is ./").unwrap();
+        let bot = from_name.split_once(". ").unwrap().0.to_owned();
         place.write(&bot, edit(place.read(&bot)));
         let built = place
             .shell(&format!("bot={bot}; {}", language.build))
@@ -144,9 +143,11 @@ impl Kit {
         ran.json()
     }
 
-    /// Plays the move that is due, which has to be legal.
+    /// Plays the next move, which must be legal.
     pub fn play(&self, game: &dyn Game, position: &mut dyn Match) -> Value {
-        self.play_with(self.turns.replace(self.turns.get() + 1), game, position)
+        let turn = self.turns.get();
+        self.turns.set(turn + 1);
+        self.play_with(turn, game, position)
     }
 
     fn play_with(&self, seed: u32, game: &dyn Game, position: &mut dyn Match) -> Value {
@@ -163,12 +164,12 @@ impl Kit {
         chosen
     }
 
-    /// Gives the moves, which are the same however the JSON is laid out.
+    /// Returns the moves, which must not depend on how the JSON is formatted.
     pub fn solves_the_puzzles(&self, game: &dyn Game) -> Vec<Value> {
         let solve = |mut puzzle: botbout::games::Puzzle| {
             let mut state: Value =
                 serde_json::from_slice(&puzzle.position.state().unwrap()).unwrap();
-            // Written again, the keys are in alphabetical order, and this decoy comes first.
+            // Serialising again sorts the keys, so this decoy comes first.
             state["A \"decoy\" ]}"] =
                 json!([{"player_ships": []}, -1.5e30, null, true, "\\", "é🦉\n\u{1}"]);
             let other_layout = serde_json::to_string_pretty(&state)
@@ -187,7 +188,8 @@ impl Kit {
         game.puzzles().unwrap().into_iter().map(solve).collect()
     }
 
-    /// One process, given the turns as lines, makes the moves that a process for each turn has made.
+    /// A long-lived process that reads the turns as lines makes the same moves as one process per
+    /// turn.
     pub fn plays_alike_under_both_launches(&self, name: &str) {
         let game = game(name, json!({}));
         let mut position = game.start(2, botbout::Seed::from_text("launches")).unwrap();

@@ -66,25 +66,25 @@ fn the_rust_kits_play() {
     check_kits(&RUST, "tactics");
 }
 
-/// It plays a whole match, uses all four abilities, and follows its seed.
+/// The bot plays a whole match, uses all four abilities, and follows its seed.
 fn battleship(kit: &Kit) {
     let game = game("battleship", json!({}));
     kit.solves_the_puzzles(game.as_ref());
     let mut used = BTreeSet::new();
     for number in 0..20 {
         let mut position = game.start(2, Seed::from_text("kits").nth(number)).unwrap();
-        // Abilities go early, so only the first match is played out.
-        for _ in 0..if number == 0 { 1000 } else { 20 } {
-            if position.due().unwrap().is_none() || used.len() == 5 && number > 0 {
+        // Abilities are used early, so only the first match is played to its end.
+        let is_first = number == 0;
+        let max_turns = if is_first { 1000 } else { 20 };
+        for _ in 0..max_turns {
+            let has_seen_all = !is_first && used.len() == 5;
+            if has_seen_all || position.due().unwrap().is_none() {
                 break;
             }
             let chosen = kit.play(game.as_ref(), position.as_mut());
-            used.extend(
-                chosen["combat"]["ability"]
-                    .as_object()
-                    .into_iter()
-                    .flat_map(|it| it.keys().cloned()),
-            );
+            if let Some(ability) = chosen["combat"]["ability"].as_object() {
+                used.extend(ability.keys().cloned());
+            }
         }
     }
     assert_eq!(Vec::from_iter(used), ["HS", "None", "RF", "SD", "SP"]);
@@ -98,7 +98,7 @@ fn battleship(kit: &Kit) {
     assert!(first.iter().any(|choice| *choice != first[0]), "{first:?}");
 }
 
-/// It plays against itself into the rounds of tier 4, with every kind of move that it knows.
+/// The bot plays itself until tier 4, and uses every kind of move that it knows.
 fn pets(kit: &Kit) {
     let game = game("pets", json!({"max_rounds": 8}));
     let mut moves = kit.solves_the_puzzles(game.as_ref());
@@ -120,7 +120,7 @@ fn pets(kit: &Kit) {
     );
 }
 
-/// In every scenario it draws blood, and never asks for an action that it cannot use.
+/// In every scenario the bot deals damage, and never asks for an action that it cannot use.
 fn tactics(kit: &Kit) {
     const ROUNDS_TO_MEET: u64 = 8;
     for scenario in ["duel", "classic", "full"] {
@@ -146,7 +146,7 @@ fn tactics(kit: &Kit) {
     }
 }
 
-/// It answers in every bundled game, and collects rewards.
+/// The bot answers in every bundled game, and collects rewards.
 fn vgdl(kit: &Kit) {
     kit.solves_the_puzzles(game("gemrush", json!({})).as_ref());
     for name in Registry::builtin().rulebook("vgdl").unwrap().games() {
@@ -160,12 +160,11 @@ fn vgdl(kit: &Kit) {
         while position.due().unwrap().is_some() {
             kit.play(game.as_ref(), position.as_mut());
         }
-        // The level starts with fresh tiles all round, so nearly every step should score.
+        // The avatar starts among unclaimed tiles, so nearly every step should score.
         let scores = position.outcome().unwrap().scores;
-        assert!(
-            name != "turf" || scores.iter().all(|score| score.0 >= 8.0),
-            "{scores:?}"
-        );
+        if name == "turf" {
+            assert!(scores.iter().all(|score| score.0 >= 8.0), "{scores:?}");
+        }
     }
 }
 
@@ -233,7 +232,11 @@ fn a_python_move_may_hold_numpy_numbers_and_arrays() {
                 .unwrap(),
         );
         let source = format!(
-            "import sys\nfrom {module}_api import *\nassert 'numpy' not in sys.modules\nimport numpy as np\nrun_bot({strategy})"
+            "import sys\n\
+             from {module}_api import *\n\
+             assert 'numpy' not in sys.modules\n\
+             import numpy as np\n\
+             run_bot({strategy})"
         );
         assert_eq!(
             Ran::of(
@@ -250,14 +253,8 @@ fn a_python_move_may_hold_numpy_numbers_and_arrays() {
 #[test]
 fn any_text_survives_in_a_message() {
     let text = "\"é🦉\\\n";
-    let mut state: Value = serde_json::from_slice(
-        &game("tactics", json!({}))
-            .start(2, Seed::from_text("0"))
-            .unwrap()
-            .state()
-            .unwrap(),
-    )
-    .unwrap();
+    let position = game("tactics", json!({})).start(2, Seed::from_text("0"));
+    let mut state: Value = serde_json::from_slice(&position.unwrap().state().unwrap()).unwrap();
     state["messages"] = json!([{"from": "red-2", "round": state["round"], "text": text}]);
     for (language, said, echo) in [
         (JAVA, "here.toString();", "state.heard.get(0);"),
@@ -293,9 +290,12 @@ fn a_bot_plays_without_its_support_files_and_its_own_copy_wins() {
         turn(&place.files("lone")[0])
             .exits(0)
             .says(&["abilitySelect"]);
-        // The core stays away, and the bot lies beside its changed copy of the rest.
+        // The bot has its own modified copy of the api file, but no copy of the core.
         place
-            .shell("cd my-bot; rm *[Cc]ore.*; sed -i.old -E 's/abilitySelect([^i])/changed\\1/' *[Aa]pi.*; rm *.old")
+            .shell(
+                "cd my-bot; rm *[Cc]ore.*; sed -i.old -E 's/abilitySelect([^i])/changed\\1/' \
+                 *[Aa]pi.*; rm *.old",
+            )
             .exits(0);
         turn(&place.files("lone")[0].replace("lone", "my-bot"))
             .exits(1)
@@ -306,7 +306,7 @@ fn a_bot_plays_without_its_support_files_and_its_own_copy_wins() {
 /// Each bot spins until `time_left` has fallen by 20 ms, and counts its turns in a field or a
 /// global. Its move is 100,000 times that count, plus the time that is left.
 #[test]
-fn every_kit_tells_the_time_that_is_left_and_keeps_what_a_bot_holds() {
+fn every_kit_reports_the_time_left_and_a_long_lived_bot_keeps_its_state() {
     needs!("python3", "cc", "c++", "javac", "node", "rustc");
     let python = "from botbout_core import *
 seen = []

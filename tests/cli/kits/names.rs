@@ -1,4 +1,4 @@
-//! The C and C++ headers keep the names that bots use, and take none that bots have.
+//! The C and C++ headers keep the names that bots use, and do not clash with bots' own names.
 
 use serde_json::json;
 
