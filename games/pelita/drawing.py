@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-# Pelita's letters for its four bots. The first and third are blue.
+# Pelita's letters for its four bots. The first and third belong to seat 0.
 LETTERS = "axby"
 
 
@@ -17,8 +17,8 @@ def draw(maze: dict[str, Any], state: dict[str, Any] | None, viewer: int | None)
 
     grid = [[" "] * width for _ in range(height)]
     shapes: list[dict[str, Any]] = [
-        {"w": width / 2, "h": height, "colour": "#16202e"},
-        {"x": width / 2, "w": width / 2, "h": height, "colour": "#2b1a1e"},
+        {"w": width / 2, "h": height, "colour": "#2b1a1e"},
+        {"x": width / 2, "w": width / 2, "h": height, "colour": "#16202e"},
     ]
     for x, y in sorted(maze["walls"]):
         grid[y][x] = "#"
@@ -30,7 +30,7 @@ def draw(maze: dict[str, Any], state: dict[str, Any] | None, viewer: int | None)
         grid[y][x] = LETTERS[index]
         shapes.append({"shape": "circle", "id": index, "x": x, "y": y, "seat": index % 2, "label": LETTERS[index]})
 
-    blue, red = state["score"] if state else (0, 0)
-    caption = f"{{seat 0}} has {blue} points, and {{seat 1}} has {red}."
+    left, right = state["score"] if state else (0, 0)
+    caption = f"{{seat 0}} has {left} points, and {{seat 1}} has {right}."
     text = "\n".join("".join(row) for row in grid)
     return {"width": width, "height": height, "shapes": shapes, "text": text, "caption": caption}

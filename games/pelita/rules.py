@@ -21,7 +21,7 @@ class Pelita(Engine):
     game_state: dict[str, Any] | None = None
 
     def run(self, bots: list[Any]) -> None:
-        for team, name in zip(bots, ("blue", "red")):
+        for team, name in zip(bots, ("left", "right")):
             team.team_name = name
         sizes = [self.options[key] for key in ("trapped_food", "food", "width", "height")]
         self.maze = generate_maze(*sizes, rng=self.random)

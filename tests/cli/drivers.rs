@@ -177,7 +177,7 @@ fn a_driver_works_with_downloads_seasons_packs_and_bundles() {
     let mut records = place.files("season/rounds").into_iter();
     let record = records.find(|path| path.contains("/matches/")).unwrap();
     assert_eq!(faults(&place.json(&record)).len(), 0);
-    place.ok(&format!("bundle {record} --to match.zip"));
+    place.ok(&format!("bundle {record} --with-bots --to match.zip"));
     place.ok("pack cup.toml --to pack");
     place.shell("rm -r pile season download").exits(0);
     place.ok("rerun match.zip");

@@ -19,6 +19,8 @@ SUBMISSION = os.environ["BOTBOUT_SUBMISSION"]
 SUBMISSION_ROOT = os.environ["BOTBOUT_SUBMISSION_ROOT"] + os.sep
 GAME = os.environ["BOTBOUT_GAME"]
 DRIVER = os.environ["BOTBOUT_DRIVER"]
+# A traceback keeps this many frames after the last one in the submission.
+LIBRARY_FRAMES = 2
 
 
 def is_submitted(path: str) -> bool:
@@ -108,12 +110,17 @@ class DriversStdout:
 
 
 def print_traceback(kind: type[BaseException], error: BaseException, frames: TracebackType | None) -> None:
-    """Print a traceback from the submission's first frame on, if it has one."""
-    first = frames
-    while first and not first.tb_frame.f_code.co_filename.startswith(SUBMISSION_ROOT):
-        first = first.tb_next
-    frames = first or frames
-    sys.__excepthook__(kind, error.with_traceback(frames), frames)
+    """Print the submission's part of a traceback. A library's many frames would push it out of the record."""
+    import traceback
+
+    files = [frame.f_code.co_filename for frame, _ in traceback.walk_tb(frames)]
+    own = [index for index, file in enumerate(files) if file.startswith(SUBMISSION_ROOT)]
+    limit = None
+    if own:
+        limit = own[-1] - own[0] + 1 + LIBRARY_FRAMES
+        for _ in range(own[0]):
+            frames = frames and frames.tb_next
+    traceback.print_exception(kind, error, frames, limit)
 
 
 def set_up() -> None:
