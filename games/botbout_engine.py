@@ -19,7 +19,6 @@ import os
 import pickle
 import random
 import re
-import reprlib
 import signal
 import sys
 import threading
@@ -38,6 +37,8 @@ __all__ = ["Call", "Engine", "Forfeit", "Illegal", "StandIn", "serve", "time_lef
 # A restarted bot is sent its earlier calls again, up to this many bytes of them.
 MAX_HISTORY_BYTES = 1 << 20
 MAX_QUOTED_MOVES = 12
+MAX_SUMMARY_LENGTH = 600
+MEMORY_ADDRESS = re.compile(r" at 0x[0-9a-f]+")
 
 
 @dataclasses.dataclass
@@ -98,8 +99,14 @@ class Engine(Rules):
 
     def picture(self, viewer: int | None) -> str | list[list[str]] | dict[str, Any]:
         seats = range(self.seats) if viewer is None else [viewer]
-        rows = [f"seat {seat}: {host.last_moves.get(seat, 'no move yet')}" for seat in seats]
-        return "\n".join(rows)
+        return "\n".join(f"seat {seat}: {describe_last_move(seat)}" for seat in seats)
+
+
+def describe_last_move(seat: int) -> str:
+    if seat not in host.last_moves:
+        return "no move yet"
+    method, move = host.last_moves[seat]
+    return f"{method} -> {json.dumps(move)}"
 
 
 def describe_result(call: Call, move: Any) -> str:
@@ -162,17 +169,14 @@ def encode_arguments(call: Call) -> str:
     return base64.b64encode(pickled.getvalue()).decode()
 
 
-ABBREVIATOR = reprlib.Repr()
-ABBREVIATOR.maxlevel = 3
-ABBREVIATOR.maxother = 1000
-MEMORY_ADDRESS = re.compile(r" at 0x[0-9a-f]+")
-
-
 def summarise(call: Call) -> str:
     """The call in a short form that a person can read, and that is the same in a replay."""
-    arguments = [ABBREVIATOR.repr(value) for value in call.args]
-    arguments += [f"{name}={ABBREVIATOR.repr(value)}" for name, value in call.kwargs.items()]
-    return MEMORY_ADDRESS.sub("", f"{call.method}({', '.join(arguments)})")
+    arguments = [repr(value) for value in call.args]
+    arguments += [f"{name}={value!r}" for name, value in call.kwargs.items()]
+    listed = MEMORY_ADDRESS.sub("", ", ".join(arguments))
+    if len(listed) > MAX_SUMMARY_LENGTH:
+        listed = listed[:MAX_SUMMARY_LENGTH] + "..."
+    return f"{call.method}({listed})"
 
 
 def parse_small_integer(digits: str) -> int:
@@ -263,7 +267,7 @@ class EngineHost(Rules):
         self.history_bytes: dict[int, int] = {}
         # The engine's own object for the pending call's fallback move, if one was chosen.
         self.fallback: list[Any] = []
-        self.last_moves: dict[int, str] = {}
+        self.last_moves: dict[int, tuple[str, Any]] = {}
         self.final_scores: list[float] = []
 
     def run_match(self, request: dict[str, Any]) -> NoReturn:
@@ -297,7 +301,7 @@ class EngineHost(Rules):
                 self.engine.prepare(call)
                 self.request = self.request_for(call, target)
                 with keeping_random_state():
-                    return self.result_of(call, self.answer_requests())
+                    return self.answer_requests()
             except Exception:
                 crash()
 
@@ -307,12 +311,27 @@ class EngineHost(Rules):
             request["number"] = self.objects_created
         return {**request, "method": call.method, "pickle": encode_arguments(call)}
 
-    def result_of(self, call: Call, move: Any) -> Any:
-        if call.kind != "move":
+    def result_of(self, request: dict[str, Any]) -> Any:
+        """What the pending call returns to the engine for a `play` request. It may raise Illegal."""
+        call = self.engine.call
+        move = request["move"]
+        if call.kind == "move":
+            result = self.fallback.pop() if self.fallback else self.parsed(move)
+            self.last_moves[call.seat] = (call.method, move)
+        else:
+            result = move
             self.remember(call.seat)
-            return move
-        self.last_moves[call.seat] = f"{call.method} -> {json.dumps(move)}"
-        return self.fallback.pop() if self.fallback else self.engine.parse(call.seat, move)
+        botbout_rules.take_moves(self, {"moves": [{**request, "seat": call.seat}]})
+        return result
+
+    def parsed(self, move: Any) -> Any:
+        try:
+            return self.engine.parse(self.engine.call.seat, move)
+        except Illegal:
+            raise
+        except Exception as error:
+            problem = f"{type(error).__name__}: {error}"
+            raise Illegal(f"{describe_result(self.engine.call, move)}, which is not a move ({problem})") from None
 
     def remember(self, seat: int) -> None:
         assert self.request
@@ -321,8 +340,8 @@ class EngineHost(Rules):
             self.history.setdefault(seat, []).append(self.request)
 
     def answer_requests(self) -> Any:
-        """Send the position, and answer requests until one plays a move. Return that move."""
-        botbout_rules.respond(self.responses, botbout_rules.position(self))
+        """Send the position, and answer requests until one plays a legal move. Return the pending call's result."""
+        botbout_rules.respond(self.responses, self.position())
         for line in sys.stdin:
             request = json.loads(line)
             if request["op"] == "start":
@@ -331,21 +350,27 @@ class EngineHost(Rules):
                 break
             if "clocks" in request:
                 self.engine.clocks = request["clocks"]
-            if request["op"] == "play":
-                return botbout_rules.take_moves(self, request)[self.engine.call.seat]
-            botbout_rules.respond(self.responses, self.answer(request))
+            try:
+                if request["op"] == "play":
+                    return self.result_of(request)
+                response = self.answer(request)
+            except Illegal as why:
+                response = {"illegal": str(why)}
+            botbout_rules.respond(self.responses, response)
         sys.stderr.flush()
         os._exit(0)
+
+    def position(self) -> dict[str, Any]:
+        if self.request is None:
+            return {"scores": self.scores(), "places": self.places()}
+        return {"scores": self.scores(), **botbout_rules.turn_of(self, self.engine.call.seat)}
 
     def answer(self, request: dict[str, Any]) -> dict[str, Any]:
         if request["op"] == "picture":
             return botbout_rules.picture(self.engine, request["viewer"])
         if request["op"] == "random":
             return self.choose_fallback(request)
-        try:
-            return botbout_rules.answer(self, request)
-        except Illegal as why:
-            return {"illegal": str(why)}
+        return botbout_rules.answer(self, request)
 
     def choose_fallback(self, request: dict[str, Any]) -> dict[str, Any]:
         if self.engine.call.kind != "move":
@@ -356,9 +381,6 @@ class EngineHost(Rules):
             self.fallback = [response["move"]]
             response["move"] = to_json(response["move"])
         return response
-
-    def due(self) -> list[int]:
-        return [self.engine.call.seat] if self.request else []
 
     def phase(self, seat: int) -> str:
         return "move" if self.engine.call.kind == "move" else "call"
@@ -380,17 +402,6 @@ class EngineHost(Rules):
 
     def read(self, seat: int, replies: list[str]) -> Any:
         return parse_reply(replies[-1])
-
-    def check(self, seat: int, move: Any) -> None:
-        if self.engine.call.kind != "move" or self.fallback:
-            return
-        try:
-            self.engine.parse(seat, move)
-        except Illegal:
-            raise
-        except Exception as error:
-            problem = f"{type(error).__name__}: {error}"
-            raise Illegal(f"{describe_result(self.engine.call, move)}, which is not a move ({problem})") from None
 
 
 # The match that this process plays.
