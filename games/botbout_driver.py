@@ -44,6 +44,8 @@ objects: dict[int, Any] = {}
 opponents: dict[tuple[int, Address], Opponent] = {}
 # When the current call must be answered, if the sandbox does not say.
 call_deadline = 0.0
+# In the first move of a process, when the call would be due without `start_time`.
+search_deadline = float("inf")
 protocol: TextIO | None = None
 
 
@@ -73,7 +75,7 @@ def load_submission() -> ModuleType:
     return module
 
 
-def time_left() -> float:
+def time_left_seconds() -> float:
     """The seconds left for the current call. An adapter may pass this function to a bot as an argument."""
     try:
         with open(os.environ["BOTBOUT_DEADLINE"], "rb", buffering=0) as file:
@@ -81,12 +83,12 @@ def time_left() -> float:
     except (KeyError, OSError, ValueError):
         deadline = 0
     # The file holds 0 early in a turn.
-    return (deadline or call_deadline) - time.time()
+    return min(deadline or call_deadline, search_deadline) - time.time()
 
 
 def time_left_ms() -> float:
     """The same in milliseconds."""
-    return time_left() * 1000
+    return time_left_seconds() * 1000
 
 
 def resolve(seat: int, address: Address) -> Any:
@@ -133,9 +135,10 @@ def find_method(target: Any, request: dict[str, Any]) -> Any:
 
 def run_call(request: dict[str, Any]) -> str:
     """Make the call that `request` describes, and return the reply."""
-    global own_seat, call_deadline
+    global own_seat, call_deadline, search_deadline
     own_seat = request["seat"]
     call_deadline = time.time() + request["time_ms"] / 1000
+    search_deadline = time.time() + request.get("search_ms", float("inf")) / 1000
     method = find_method(resolve(own_seat, request["on"]), request)
     if method is None:
         return "{}"

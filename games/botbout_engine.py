@@ -29,10 +29,10 @@ from typing import Any, Callable, Iterator, NoReturn, Sequence, TextIO
 
 import botbout_driver
 import botbout_rules
-from botbout_driver import time_left, time_left_ms, to_json
+from botbout_driver import time_left_ms, time_left_seconds, to_json
 from botbout_rules import Forfeit, Illegal, Rules, implements
 
-__all__ = ["Call", "Engine", "Forfeit", "Illegal", "StandIn", "serve", "time_left", "time_left_ms"]
+__all__ = ["Call", "Engine", "Forfeit", "Illegal", "StandIn", "serve", "time_left_ms", "time_left_seconds"]
 
 # A restarted bot is sent its earlier calls again, up to this many bytes of them.
 MAX_HISTORY_BYTES = 1 << 20
@@ -80,11 +80,13 @@ class Engine(Rules):
         """Convert a bot's JSON into what the engine expects. Any exception makes the move illegal."""
         if not implements(self, "legal"):
             return move
-        legal = self.legal(seat)
+        legal = list(self.legal(seat))
+        if not legal:
+            return None
         for candidate in legal:
             if to_json(candidate) == move:
                 return candidate
-        choices = [json.dumps(to_json(candidate)) for candidate in list(legal)[:MAX_QUOTED_MOVES]]
+        choices = [json.dumps(to_json(candidate)) for candidate in legal[:MAX_QUOTED_MOVES]]
         more = ", ..." if len(legal) > MAX_QUOTED_MOVES else ""
         raise Illegal(f"{describe_result(self.call, move)}, but the legal moves are {', '.join(choices)}{more}")
 
@@ -92,7 +94,7 @@ class Engine(Rules):
         """A random legal move. Without `legal`, none is known, so the seat forfeits."""
         if not implements(self, "legal"):
             raise Forfeit
-        return chance.choice(list(self.legal(seat)))
+        return chance.choice(list(self.legal(seat)) or [None])
 
     def scores(self) -> list[float]:
         return host.final_scores or [0] * self.seats
@@ -237,10 +239,12 @@ def keeping_random_state() -> Iterator[None]:
     numpy_random = sys.modules.get("numpy.random")
     state = random.getstate()
     numpy_state = numpy_random.get_state() if numpy_random else None
-    yield
-    random.setstate(state)
-    if numpy_random:
-        numpy_random.set_state(numpy_state)
+    try:
+        yield
+    finally:
+        random.setstate(state)
+        if numpy_random:
+            numpy_random.set_state(numpy_state)
 
 
 def crash() -> NoReturn:
@@ -300,8 +304,7 @@ class EngineHost(Rules):
                 self.engine.call = call
                 self.engine.prepare(call)
                 self.request = self.request_for(call, target)
-                with keeping_random_state():
-                    return self.answer_requests()
+                return self.answer_requests()
             except Exception:
                 crash()
 
@@ -352,7 +355,8 @@ class EngineHost(Rules):
                 self.engine.clocks = request["clocks"]
             try:
                 if request["op"] == "play":
-                    return self.result_of(request)
+                    with keeping_random_state():
+                        return self.result_of(request)
                 response = self.answer(request)
             except Illegal as why:
                 response = {"illegal": str(why)}
@@ -367,9 +371,11 @@ class EngineHost(Rules):
 
     def answer(self, request: dict[str, Any]) -> dict[str, Any]:
         if request["op"] == "picture":
-            return botbout_rules.picture(self.engine, request["viewer"])
+            with keeping_random_state():
+                return botbout_rules.picture(self.engine, request["viewer"])
         if request["op"] == "random":
-            return self.choose_fallback(request)
+            with keeping_random_state():
+                return self.choose_fallback(request)
         return botbout_rules.answer(self, request)
 
     def choose_fallback(self, request: dict[str, Any]) -> dict[str, Any]:
@@ -398,7 +404,16 @@ class EngineHost(Rules):
         assert self.request
         earlier = self.history.get(seat, []) if fresh else []
         requests = [{**request, "time_ms": self.time_ms} for request in [*earlier, self.request]]
+        if fresh and self.engine.call.kind == "move":
+            # A new process has extra time to start, which an honest bot should not spend on its search.
+            requests[-1]["search_ms"] = self.usual_time_ms(seat)
         return [botbout_rules.lines(json.dumps(request) + "\n") for request in requests]
+
+    def usual_time_ms(self, seat: int) -> float:
+        seconds = self.time_limit(seat)
+        limit_ms: float = self.clocks["move_ms"] if seconds is None else seconds * 1000
+        banks_ms: list[float] | None = self.clocks["banks_ms"]
+        return limit_ms + (banks_ms[seat] if banks_ms else 0)
 
     def read(self, seat: int, replies: list[str]) -> Any:
         return parse_reply(replies[-1])

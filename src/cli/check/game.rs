@@ -11,7 +11,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::referee::{Venue, custom};
 use crate::text;
 
-const MATCHES: usize = 30;
+const DEFAULT_MATCHES: usize = 30;
 
 /// Checks the game that the argument names, if it names a game and not a bot.
 pub fn check_if_game(args: &CheckArgs, venue: &Venue) -> Result<Option<Exit>> {
@@ -35,8 +35,11 @@ pub fn check_if_game(args: &CheckArgs, venue: &Venue) -> Result<Option<Exit>> {
         _ => {}
     }
     let starters = rulebook.map_or(&[][..], |rulebook| rulebook.starters());
+    let matches = args
+        .matches
+        .map_or(DEFAULT_MATCHES, |asked| asked.get().into());
     let found = match args.conditions.practice(venue, &args.bot, true) {
-        Ok(practice) => check_game(&practice, starters, MATCHES, Seed::from_text(&args.seed))?,
+        Ok(practice) => check_game(&practice, starters, matches, Seed::from_text(&args.seed))?,
         Err(error) if error.kind() == ErrorKind::Input => GameFindings {
             problem: Some(error.to_string()),
             ..Default::default()

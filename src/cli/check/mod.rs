@@ -25,6 +25,8 @@ use crate::report::turns;
 use crate::units::{Size, rough_millis};
 use crate::{input, json, text};
 
+const DEFAULT_MATCHES: usize = 2;
+
 /// Test a bot against the starter bots and in awkward positions, or test a custom game
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -41,9 +43,10 @@ pub struct CheckArgs {
     /// The number of seats [default: the fewest that the game allows]
     #[arg(long, value_name = "N")]
     seats: Option<usize>,
-    /// How many matches to play in each seat against each starter bot
-    #[arg(long, value_name = "N", default_value = "2")]
-    matches: NonZeroU16,
+    /// How many matches to play in each seat against each starter bot [default: 2, or 30 in all to
+    /// check a game]
+    #[arg(long, value_name = "N")]
+    matches: Option<NonZeroU16>,
     /// The seed; change it to get different matches
     #[arg(long, default_value = "0", allow_hyphen_values = true)]
     seed: String,
@@ -116,7 +119,9 @@ pub fn run(args: CheckArgs, registry: Registry) -> Result<Exit> {
         practice: &practice,
         bot: &bot,
         seats: practice.seats(args.seats)?,
-        matches: args.matches.get().into(),
+        matches: args
+            .matches
+            .map_or(DEFAULT_MATCHES, |asked| asked.get().into()),
         seed: Seed::from_text(&args.seed),
     };
     let progress = ProgressDisplay::new("matches");

@@ -52,6 +52,7 @@ impl RulesPicture {
             return Err("`graph` needs a number for each seat".into());
         }
         shapes::check(self.shapes.as_deref().unwrap_or_default(), names.len())?;
+        self.text = self.text.map(|text| text.replace('\r', ""));
         self.caption = fill_in_names(&self.caption, names);
         Ok(self)
     }
