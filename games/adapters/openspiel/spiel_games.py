@@ -1,0 +1,112 @@
+"""Loads OpenSpiel's games, and decides how much of each a bot may be given."""
+
+from __future__ import annotations
+
+import enum
+import functools
+import importlib
+from typing import Any, Iterator
+
+import pyspiel
+
+# The games whose resampled histories pass the leak test in Botbout's test suite, with the parameters that it covers.
+# OpenSpiel can resample a few others, but their samples depend on the real deal, or in bridge take seconds.
+SAFE_TO_RESAMPLE: dict[str, set[str]] = {
+    "euchre": set(),
+    "hearts": set(),
+    "kuhn_poker": {"players"},
+    "leduc_poker": {"players"},
+    "oh_hell": {"players"},
+    "universal_poker": set(),
+}
+# These claim perfect information, but have a secret. Their information state is the history, which gives it away.
+MISLABELLED = ("python_hangman",)
+STRINGS = ("observation_string", "information_state_string")
+TENSORS = ("observation_tensor", "information_state_tensor")
+
+
+class Access(enum.Enum):
+    """What a bot gets besides its own observation."""
+
+    TRUE_STATE = enum.auto()
+    RESAMPLED_STATE = enum.auto()
+    NO_STATE = enum.auto()
+
+
+def register_python_games() -> None:
+    importlib.import_module("open_spiel.python.games")
+
+
+def load_game(text: str, seed: int | None = None) -> Any:
+    """The game that `text` names. `seed` is for the few games that draw their own random numbers."""
+    if "python_" in text:
+        register_python_games()
+    parameters = pyspiel.game_parameters_from_string(text)
+    if seed is not None:
+        set_seeds(parameters, seed)
+    return pyspiel.load_game(parameters.pop("name", ""), parameters)
+
+
+def set_seeds(parameters: dict[str, Any], seed: int) -> None:
+    """Set `rng_seed` in a game that has it, and in any game that it wraps."""
+    for kind in pyspiel.registered_games():
+        if kind.short_name == parameters.get("name") and "rng_seed" in kind.parameter_specification:
+            parameters["rng_seed"] = seed
+    for value in parameters.values():
+        if isinstance(value, dict):
+            set_seeds(value, seed)
+
+
+def is_mislabelled(game: Any) -> bool:
+    return any(name in str(game) for name in MISLABELLED)
+
+
+def provided_views(game: Any) -> list[str]:
+    """The names of the strings and tensors that a seat may be given."""
+    kind = game.get_type()
+    names = [name for name in STRINGS + TENSORS if getattr(kind, f"provides_{name}")]
+    return [name for name in names if name.startswith("observation")] if is_mislabelled(game) else names
+
+
+def hides_information(game: Any) -> bool:
+    return is_mislabelled(game) or game.get_type().information == pyspiel.GameType.Information.IMPERFECT_INFORMATION
+
+
+@functools.lru_cache
+def access_to(text: str) -> Access:
+    game = load_game(text)
+    if game.get_type().chance_mode == pyspiel.GameType.ChanceMode.SAMPLED_STOCHASTIC:
+        # Rebuilding a state would take the seed, which foretells all later chance.
+        return Access.NO_STATE
+    if not hides_information(game):
+        return Access.TRUE_STATE
+    parameters = pyspiel.game_parameters_from_string(text)
+    tested = SAFE_TO_RESAMPLE.get(parameters.pop("name"))
+    return Access.RESAMPLED_STATE if tested is not None and tested >= set(parameters) else Access.NO_STATE
+
+
+def replay(state: Any, actions: list[int]) -> Iterator[list[int]]:
+    """Apply `actions` to `state`. Each node's action, or joint action, is yielded before it is applied."""
+    done = 0
+    while done < len(actions):
+        is_joint = state.is_simultaneous_node()
+        step = actions[done : done + (state.num_players() if is_joint else 1)]
+        yield step
+        if is_joint:
+            state.apply_actions(step)
+        else:
+            state.apply_action(step[0])
+        done += len(step)
+
+
+def state_after(game: Any, history: list[int]) -> Any:
+    state = game.new_initial_state()
+    for _step in replay(state, history):
+        pass
+    return state
+
+
+def resampled_history(state: Any, seat: int, seed: int) -> list[int]:
+    """A history that looks the same to the seat. `seed` has at most 31 bits."""
+    sampler = pyspiel.UniformProbabilitySampler(seed, 0.0, 1.0)
+    return list(state.resample_from_infostate(seat, sampler).history())

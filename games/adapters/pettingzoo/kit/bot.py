@@ -1,0 +1,1 @@
+../../gymnasium/kit/bot.py

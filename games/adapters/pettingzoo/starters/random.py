@@ -1,0 +1,1 @@
+../../gymnasium/starters/random.py
