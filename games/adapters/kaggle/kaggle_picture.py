@@ -1,0 +1,105 @@
+"""Pictures of Kaggle's games. Its own viewers are scripts, so this draws shapes or uses the library's text."""
+
+from __future__ import annotations
+
+import contextlib
+from types import SimpleNamespace
+from typing import Any, Callable
+
+from botbout_rules import ENCODER
+
+MAX_LINES = 70
+MAX_FIELD_CHARACTERS = 300
+MAX_ACTION_CHARACTERS = 60
+# The library's text for these games is made from the observation alone, so it can be made from a seat's.
+OPEN_BOARDS = ("connectx", "halite", "hungry_geese", "kore_fleets", "orbit_wars", "planet_wars")
+
+
+def shorten(value: Any, length: int) -> str:
+    text = value if isinstance(value, str) else ENCODER.encode(value)
+    return text if len(text) <= length else text[: length - 3] + "..."
+
+
+def describe_step(moves: dict[int, Any], failed: set[int]) -> str:
+    sentences = []
+    for seat, move in sorted(moves.items()):
+        outcome = "is disqualified" if seat in failed else f"plays {shorten(move, MAX_ACTION_CHARACTERS)}"
+        sentences.append(f"{{seat {seat}}} {outcome}.")
+    return " ".join(sentences)
+
+
+def draw_connectx(observation: Any, configuration: Any) -> dict[str, Any]:
+    shapes = [{"w": configuration.columns, "h": configuration.rows, "colour": "#e0b13c"}]
+    for cell, mark in enumerate(observation.board):
+        y, x = divmod(cell, configuration.columns)
+        disc = {"id": cell, "seat": mark - 1, "from": [x, -1]} if mark else {"colour": "#2a2d36"}
+        shapes.append({"shape": "circle", "x": x, "y": y, **disc})
+    return {"width": configuration.columns, "height": configuration.rows, "shapes": shapes}
+
+
+def draw_geese(observation: Any, configuration: Any) -> dict[str, Any]:
+    shapes = [{"w": configuration.columns, "h": configuration.rows, "colour": "#12303f"}]
+    for cell in observation.food:
+        y, x = divmod(cell, configuration.columns)
+        shapes.append({"shape": "circle", "x": x, "y": y, "size": 0.4, "colour": "gold"})
+    for seat, goose in enumerate(observation.geese):
+        for index, cell in enumerate(goose):
+            y, x = divmod(cell, configuration.columns)
+            part = {"size": 0.7} if index else {"shape": "circle", "size": 0.95, "label": str(len(goose))}
+            shapes.append({"x": x, "y": y, "seat": seat, **part})
+    return {"width": configuration.columns, "height": configuration.rows, "shapes": shapes}
+
+
+def draw_orbits(observation: Any, _configuration: Any) -> dict[str, Any]:
+    """A cell is four units of the game's square of 100."""
+
+    def body(x: float, y: float, radius: float, owner: int) -> dict[str, Any]:
+        place = {"x": round(x / 4 - 0.5, 2), "y": round(y / 4 - 0.5, 2), "size": round(radius / 2, 2)}
+        return {"shape": "circle", **place, **({"seat": owner} if owner >= 0 else {"colour": "#6b7280"})}
+
+    shapes = [{"w": 25, "h": 25, "colour": "#080a14"}, {**body(50, 50, 10, -1), "colour": "#f5b83d"}]
+    for number, owner, x, y, radius, ships, _production in observation.planets:
+        shapes.append({**body(x, y, radius, owner), "id": number, "label": str(ships)})
+    for _number, owner, x, y, *_rest in observation.fleets:
+        shapes.append(body(x, y, 0.4, owner))
+    return {"width": 25, "height": 25, "shapes": shapes}
+
+
+PAINTERS: dict[str, Callable[[Any, Any], dict[str, Any]]] = {
+    "connectx": draw_connectx,
+    "hungry_geese": draw_geese,
+    "orbit_wars": draw_orbits,
+}
+
+
+def list_fields(observation: Any) -> str:
+    fields = {key: value for key, value in observation.items() if key != "remainingOverageTime"}
+    return "\n".join(f"{key}: {shorten(value, MAX_FIELD_CHARACTERS)}" for key, value in fields.items())
+
+
+def draw(environment: Any, state: list[Any]) -> dict[str, Any]:
+    observation = state[0].observation
+    text = ""
+    # The library's text is not needed to play, and some games fail to make it.
+    with contextlib.suppress(Exception):
+        renderer = environment.renderer
+        text = renderer(*[state, environment][: renderer.__code__.co_argcount])
+    if not text or not isinstance(text, str):
+        text = list_fields(observation)
+    painter = PAINTERS.get(environment.name)
+    shapes = painter(observation, environment.configuration) if painter else {}
+    return {**shapes, "text": "\n".join(text.splitlines()[-MAX_LINES:])}
+
+
+def draw_for_spectator(environment: Any) -> dict[str, Any]:
+    return draw(environment, environment.state)
+
+
+def draw_for_seat(environment: Any, observation: Any) -> dict[str, Any]:
+    """Only what is in the seat's last observation."""
+    if observation is None:
+        return {"text": "No observation yet."}
+    if environment.name not in OPEN_BOARDS:
+        return {"text": list_fields(observation)}
+    # The library's dictionaries do not update their attributes when a shared field is added.
+    return draw(environment, [SimpleNamespace(observation=type(observation)(**observation))])

@@ -1,0 +1,5 @@
+"""One of the agents that come with the game."""
+
+from kaggle_library import baselines
+
+agent = baselines()["random"]
