@@ -22,8 +22,6 @@ from spiel_games import (
 )
 
 MAX_QUOTED_ACTIONS = 12
-# These games' names for moves depend on what the mover cannot see, such as whether the move gives check.
-REVEALING_NAMES = ("dark_chess",)
 
 
 class OpenSpiel(Rules):
@@ -38,7 +36,6 @@ class OpenSpiel(Rules):
         self.provided = provided_views(self.game)
         self.access = access_to(text)
         self.has_secrets = hides_information(self.game)
-        self.has_safe_names = not any(name in text for name in REVEALING_NAMES)
         # The names of the latest moves by seat, and of the chance outcomes that followed.
         self.last_moves: dict[int, str] = {}
         self.last_chance: list[str] = []
@@ -67,9 +64,6 @@ class OpenSpiel(Rules):
             return [seat for seat in range(self.seats) if self.position.legal_actions(seat)]
         return [int(self.position.current_player())]
 
-    def name_of(self, seat: int, action: int) -> str:
-        return str(self.position.action_to_string(seat, action) if self.has_safe_names else action)
-
     def views(self, seat: int, names: tuple[str, ...]) -> dict[str, Any]:
         """The seat's strings or tensors, of those that the game provides."""
         return {name: getattr(self.position, name)(seat) for name in names if name in self.provided}
@@ -80,7 +74,7 @@ class OpenSpiel(Rules):
             "game": self.options["game"],
             "player": seat,
             "legal_actions": legal,
-            "action_names": [self.name_of(seat, action) for action in legal],
+            "action_names": [self.position.action_to_string(seat, action) for action in legal],
             **self.views(seat, STRINGS),
             **self.views(seat, TENSORS if self.options["tensors"] else ()),
         }
@@ -104,7 +98,7 @@ class OpenSpiel(Rules):
 
     def play(self, moves: dict[int, Any]) -> None:
         actions = {seat: int(move["action"]) for seat, move in moves.items()}
-        self.last_moves = {seat: self.name_of(seat, action) for seat, action in actions.items()}
+        self.last_moves = {seat: self.position.action_to_string(seat, action) for seat, action in actions.items()}
         self.last_chance = []
         self.apply(actions)
         self.advance()

@@ -12,15 +12,31 @@ import pyspiel
 # The games whose resampled histories pass the leak test in Botbout's test suite, with the parameters that it covers.
 # OpenSpiel can resample a few others, but their samples depend on the real deal, or in bridge take seconds.
 SAFE_TO_RESAMPLE: dict[str, set[str]] = {
-    "euchre": set(),
-    "hearts": set(),
     "kuhn_poker": {"players"},
     "leduc_poker": {"players"},
-    "oh_hell": {"players"},
-    "universal_poker": set(),
+    "universal_poker": {
+        "betting",
+        "bettingAbstraction",
+        "blind",
+        "firstPlayer",
+        "maxRaises",
+        "numBoardCards",
+        "numHoleCards",
+        "numPlayers",
+        "numRanks",
+        "numRounds",
+        "numSuits",
+        "raiseSize",
+        "stack",
+    },
 }
-# These claim perfect information, but have a secret. Their information state is the history, which gives it away.
-MISLABELLED = ("python_hangman",)
+# This game claims perfect information, but its history holds the word.
+MISLABELLED = "python_hangman"
+# What OpenSpiel offers a player in these games, although it gives away a secret.
+WITHHELD = {
+    "kriegspiel": "observation_tensor",  # It says whether the opponent moved a pawn.
+    "python_hangman": "information_state_string",  # It is the history.
+}
 STRINGS = ("observation_string", "information_state_string")
 TENSORS = ("observation_tensor", "information_state_tensor")
 
@@ -57,19 +73,17 @@ def set_seeds(parameters: dict[str, Any], seed: int) -> None:
             set_seeds(value, seed)
 
 
-def is_mislabelled(game: Any) -> bool:
-    return any(name in str(game) for name in MISLABELLED)
-
-
 def provided_views(game: Any) -> list[str]:
     """The names of the strings and tensors that a seat may be given."""
     kind = game.get_type()
     names = [name for name in STRINGS + TENSORS if getattr(kind, f"provides_{name}")]
-    return [name for name in names if name.startswith("observation")] if is_mislabelled(game) else names
+    # The game may be wrapped in another.
+    withheld = {key for name, key in WITHHELD.items() if name in str(game)}
+    return [name for name in names if name not in withheld]
 
 
 def hides_information(game: Any) -> bool:
-    return is_mislabelled(game) or game.get_type().information == pyspiel.GameType.Information.IMPERFECT_INFORMATION
+    return MISLABELLED in str(game) or game.get_type().information == pyspiel.GameType.Information.IMPERFECT_INFORMATION
 
 
 @functools.lru_cache
