@@ -381,8 +381,7 @@ class EngineHost(Rules):
     def choose_fallback(self, request: dict[str, Any]) -> dict[str, Any]:
         if self.engine.call.kind != "move":
             return {"move": None}
-        chance = Random(request["seed"])
-        response = botbout_rules.fallback(self.engine, request["seat"], request.get("fault"), chance)
+        response = botbout_rules.fallback(self.engine, request)
         if "move" in response:
             self.fallback = [response["move"]]
             response["move"] = to_json(response["move"])

@@ -35,6 +35,8 @@ class Rules:
 
     seats: int
     options: dict[str, Any]
+    lower_is_better = False
+    """Whether the manifest says that a lower score is the better one."""
     seed: int
     random: Random
     """Use it for all randomness, so that the match can be replayed. It starts from `seed`."""
@@ -72,8 +74,8 @@ class Rules:
 
     def places(self) -> list[int]:
         """The result: lower is better, and equal places are a tie. For a single player, 1 is a win and 2 is not."""
-        scores = self.scores()
-        return [1 + sum(other > own for other in scores) for own in scores]
+        merits = [-score if self.lower_is_better else score for score in self.scores()]
+        return [1 + sum(other > own for other in merits) for own in merits]
 
     def picture(self, viewer: int | None) -> str | list[list[str]] | dict[str, Any]:
         """Text, a grid of short strings, or a dictionary with shapes or an SVG.
@@ -151,6 +153,7 @@ def configure(match: Rules, request: dict[str, Any]) -> None:
     """Give a new match the settings of its `start` or `load` request."""
     match.seats = request.get("seats", 2)
     match.options = request["options"]
+    match.lower_is_better = request.get("lower_is_better", False)
     match.faults = {}
     match.seed = request["seed"]
     match.random = Random(request["seed"])
@@ -180,7 +183,10 @@ def take_moves(match: Rules, request: dict[str, Any]) -> dict[int, Any]:
     return moves
 
 
-def fallback(match: Rules, seat: int, fault: str | None, chance: Random) -> dict[str, Any]:
+def fallback(match: Rules, request: dict[str, Any]) -> dict[str, Any]:
+    seat = request.get("seat", 0)
+    fault = request.get("fault")
+    chance = Random(request["seed"])
     try:
         if fault in (None, "forfeited"):
             return {"move": match.random_move(seat, chance)}
@@ -189,7 +195,8 @@ def fallback(match: Rules, seat: int, fault: str | None, chance: Random) -> dict
         pass
     # The other seats can play on only if there are random moves for this one.
     has_random_moves = implements(match, "legal") or implements(match, "random_move")
-    if match.seats <= 2 or not has_random_moves:
+    plays_on = match.seats > 2 or request.get("play_on", False)
+    if not plays_on or not has_random_moves:
         return {"forfeit": True}
     try:
         return {"forfeit": True, "move": match.random_move(seat, chance)}
@@ -221,7 +228,7 @@ def answer(match: Rules, request: dict[str, Any]) -> dict[str, Any]:
         match.play(take_moves(match, request))
         return position(match)
     if op == "random":
-        return fallback(match, seat, request.get("fault"), Random(request["seed"]))
+        return fallback(match, request)
     if op == "prompt":
         match.time_ms = request["time_ms"]
         return {"messages": match.prompt(seat, request["fresh"])}

@@ -7,10 +7,11 @@ use rayon::prelude::*;
 
 use crate::chance::Seed;
 use crate::error::Result;
-use crate::games::duel;
+use crate::games::{Better, duel};
 use crate::practice::{NamedBot, Practice};
 use crate::record::Record;
 use crate::stats::elo::MatchTally;
+use crate::stats::lead::LeadTally;
 use crate::stats::sprt::{Sprt, SprtStatus, SprtVerdict};
 use crate::text;
 
@@ -42,6 +43,8 @@ pub struct ComparisonScore {
     /// The new bot's faults, then the old bot's.
     pub faults: [u64; 2],
     pub losses: Vec<Loss>,
+    /// Its leads, if the comparison is by score.
+    pub leads: Option<LeadTally>,
 }
 
 /// A match that the new bot lost.
@@ -99,6 +102,9 @@ impl ComparisonScore {
         self.faults[0] += pair.faults[0];
         self.faults[1] += pair.faults[1];
         self.losses.extend(pair.losses.iter().cloned());
+        if let Some(leads) = &mut self.leads {
+            leads.add(pair.lead(leads.widest));
+        }
     }
 
     /// In a single-player game, a pair is one comparison. Otherwise it is two correlated ones.
@@ -124,6 +130,27 @@ pub struct MatchPair {
     pub faults: [u64; 2],
     pub records: [Record; 2],
     losses: Vec<Loss>,
+    /// The new bot's lead in each comparison.
+    leads: Vec<ScoreLead>,
+}
+
+/// How much better the new bot scored than the old.
+struct ScoreLead {
+    recorded: f64,
+    /// Whether the new bot forfeited, and whether the old one did.
+    forfeited: [bool; 2],
+}
+
+impl MatchPair {
+    /// The new bot's mean lead in score. A bot that forfeited is at least `widest` behind.
+    pub fn lead(&self, widest: f64) -> f64 {
+        let counted = |lead: &ScoreLead| match lead.forfeited {
+            [true, false] => lead.recorded.min(-widest),
+            [false, true] => lead.recorded.max(widest),
+            _ => lead.recorded,
+        };
+        self.leads.iter().map(counted).sum::<f64>() / self.leads.len() as f64
+    }
 }
 
 impl Comparison<'_> {
@@ -132,7 +159,10 @@ impl Comparison<'_> {
         &self,
         on_pair: impl Fn(&ComparisonScore, &SprtStatus, &MatchPair) -> Result<()>,
     ) -> Result<(ComparisonScore, SprtStatus)> {
-        let mut score = ComparisonScore::default();
+        let mut score = ComparisonScore {
+            leads: self.table.practice.is_by_score.then(LeadTally::default),
+            ..ComparisonScore::default()
+        };
         loop {
             let batch_size = 2 * rayon::current_num_threads();
             let batch = score.pairs..(score.pairs + batch_size).min(self.max_pairs);
@@ -145,7 +175,10 @@ impl Comparison<'_> {
             // number of cores.
             for pair in pairs {
                 score.add(&pair);
-                let status = self.test.status(score.tally());
+                let status = match score.leads {
+                    Some(leads) => self.test.status_by_score(leads),
+                    None => self.test.status(score.tally()),
+                };
                 on_pair(&score, &status, &pair)?;
                 if status.verdict != SprtVerdict::Undecided || score.pairs >= self.max_pairs {
                     return Ok((score, status));
@@ -181,7 +214,11 @@ impl<'a> PracticeTable<'a> {
             self.seats,
             more,
         );
-        blake3::hash(&crate::json::compact(&all)).to_string()
+        let mut bytes = crate::json::compact(&all);
+        if self.practice.is_by_score {
+            bytes.extend(b"by score");
+        }
+        blake3::hash(&bytes).to_string()
     }
 
     /// The bot in each seat, given the new and the old bot's seats.
@@ -223,12 +260,19 @@ impl<'a> PracticeTable<'a> {
         };
         let faults_of =
             |(record, seat): (&Record, usize)| record.head.players[seat].usage.fault_count();
-        let score_of = |(record, seat): (&Record, usize)| record.outcome().scores[seat].0;
+        let better = Better::in_game(self.practice.loaded.game.as_ref());
+        let merit_of =
+            |(record, seat): (&Record, usize)| better.merit(record.outcome().scores[seat].0);
+        let lead = |&[new, old]: &[(&Record, usize); 2]| ScoreLead {
+            recorded: merit_of(new) - merit_of(old),
+            forfeited: [new, old].map(|(record, seat)| record.head.players[seat].usage.forfeited),
+        };
+        let leads = sides.iter().map(lead).collect();
         let points: Vec<f64> = sides
             .iter()
             .map(|&[(own, new), (other, old)]| {
                 if is_solo {
-                    solo_duel(own, other)
+                    solo_duel(own, other, better)
                 } else {
                     duel(own.outcome().places[new], other.outcome().places[old])
                 }
@@ -246,7 +290,7 @@ impl<'a> PracticeTable<'a> {
                     seats: [new_seat, old_seat],
                     faults: faults_of(new),
                     is_double: points == [0.0; 2],
-                    margin: score_of(old) - score_of(new),
+                    margin: merit_of(old) - merit_of(new),
                     turns: record.turns.len(),
                 });
             }
@@ -257,17 +301,19 @@ impl<'a> PracticeTable<'a> {
             faults,
             records,
             losses,
+            leads,
         })
     }
 }
 
 /// The points that one solo match scores against another with the same seed. A win counts first,
-/// then the higher score, then fewer turns.
-pub fn solo_duel(own: &Record, other: &Record) -> f64 {
+/// then not forfeiting, then the better score, then fewer turns.
+pub fn solo_duel(own: &Record, other: &Record, better: Better) -> f64 {
     let rank_key = |record: &Record| {
         (
             record.outcome().places[0],
-            Reverse(record.outcome().scores[0]),
+            record.head.players[0].usage.forfeited,
+            Reverse(better.merit(record.outcome().scores[0].0)),
             record.turns.len(),
         )
     };

@@ -35,6 +35,9 @@ pub struct Limits {
     /// The number of faults in one match at which a bot forfeits it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_faults: Option<usize>,
+    /// Whether a match is played to its end after a forfeit, with random moves for that seat.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub play_on: bool,
     /// How often a bot is started. The default is the game's choice, or else for each turn.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub launch: Option<LaunchPer>,
@@ -99,6 +102,7 @@ impl Default for Limits {
             keep_scratch: false,
             clock: Clock::Fair,
             max_faults: None,
+            play_on: false,
             launch: None,
             start_time: None,
             time_bank: None,

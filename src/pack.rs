@@ -11,6 +11,7 @@ use crate::games::{Options, Registry};
 use crate::limits::Limits;
 use crate::referee::{LoadedGame, Venue, custom};
 use crate::tournament::config::Config;
+use crate::tournament::stage::{Scoring, Stage};
 
 /// A tournament file without bots. Its presence marks a folder as a pack.
 pub const FILE: &str = "pack.toml";
@@ -32,11 +33,29 @@ struct PackFile<'a> {
     stage: Vec<PackStage>,
 }
 
-/// Practice uses only a stage's table size.
+/// Practice uses only a stage's table size and points. Its `rules` and `setups` stay secret.
 #[derive(Serialize)]
 struct PackStage {
     format: &'static str,
     seats: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    points: Option<Scoring>,
+}
+
+impl PackStage {
+    /// `None` if the default stage will do.
+    fn of(first: &Stage) -> Option<Self> {
+        let points = first.scoring.is_by_score().then_some(first.scoring);
+        (first.seats > 2 || points.is_some()).then_some(Self {
+            format: if first.is_solo() {
+                "solo"
+            } else {
+                "round-robin"
+            },
+            seats: first.seats,
+            points,
+        })
+    }
 }
 
 /// The pack's tournament file, if `path` is a pack or that file itself.
@@ -108,14 +127,7 @@ pub fn contents(config: &Config, registry: &Registry, levels: NamedLevels) -> Re
     if loaded.kit.overrides.paths().next().is_some() {
         support.push(SUPPORT.to_owned());
     }
-    let seats = config.stages[0].seats;
-    let mut stage = Vec::new();
-    if seats > 2 {
-        stage.push(PackStage {
-            format: "round-robin",
-            seats,
-        });
-    }
+    let stage = Vec::from_iter(PackStage::of(&config.stages[0]));
 
     let written = toml::to_string(&PackFile {
         name: &config.name,

@@ -143,6 +143,14 @@ pub fn number(value: f64) -> String {
     format!("{}", (value * 100.0).round() / 100.0 + 0.0)
 }
 
+/// Like [`number`], but with four decimals below 1, where a mean score often lies.
+pub fn score(value: f64) -> String {
+    if value.abs() >= 1.0 {
+        return number(value);
+    }
+    format!("{}", (value * 1e4).round() / 1e4 + 0.0)
+}
+
 /// The operating system's error message, without the error number.
 pub fn os_error(error: &io::Error) -> String {
     let words = error.to_string();

@@ -178,20 +178,25 @@ impl Tuning<'_> {
             self.table.practice.pool.forget(&second.bot);
             on_pair(&pair)?;
 
-            let mean_points = pair.points.iter().sum::<f64>() / pair.points.len() as f64;
-            let faults: u64 = pair.faults.iter().sum();
-            Ok(((trial, mean_points), faults))
+            Ok((trial, pair))
         };
 
         let batch = (spsa.trials..self.pairs.min(spsa.trials + BATCH))
             .into_par_iter()
             .with_max_len(1);
-        let (results, faults): (Vec<_>, Vec<u64>) = batch
-            .map(play)
-            .collect::<Result<Vec<_>>>()?
-            .into_iter()
-            .unzip();
-        spsa.learn(self.pairs, &results);
-        Ok(faults.iter().sum())
+        let played = batch.map(play).collect::<Result<Vec<_>>>()?;
+        let (trials, pairs): (Vec<_>, Vec<MatchPair>) = played.into_iter().unzip();
+        if self.table.practice.is_by_score {
+            let recorded = pairs.iter().map(|pair| pair.lead(0.0).abs());
+            let widest = recorded.fold(0.0, f64::max);
+            let leads = pairs.iter().map(|pair| pair.lead(widest));
+            spsa.learn_from_leads(self.pairs, trials.into_iter().zip(leads).collect());
+        } else {
+            let mean =
+                |pair: &MatchPair| pair.points.iter().sum::<f64>() / pair.points.len() as f64;
+            let results = Vec::from_iter(trials.into_iter().zip(pairs.iter().map(mean)));
+            spsa.learn(self.pairs, &results);
+        }
+        Ok(pairs.iter().flat_map(|pair| pair.faults).sum())
     }
 }

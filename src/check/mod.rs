@@ -13,8 +13,7 @@ use serde::Serialize;
 use crate::chance::Seed;
 use crate::compare::solo_duel;
 use crate::error::{Error, Result};
-use crate::games::Seat;
-use crate::games::duel;
+use crate::games::{Better, Seat, duel};
 use crate::practice::{NamedBot, Practice};
 use crate::record::{Fault, FaultKind, Record, Turn, Warning};
 use crate::referee::{Question, take_turn};
@@ -317,7 +316,8 @@ impl BotCheck<'_> {
             let other = self
                 .practice
                 .play(record.head.seed, &[opponent], |_| Ok(()))?;
-            return Ok(solo_duel(record, &other));
+            let better = Better::in_game(self.practice.loaded.game.as_ref());
+            return Ok(solo_duel(record, &other, better));
         }
         let places = &record.outcome().places;
         let other_seats = (0..self.seats).filter(|&seat| seat != own.0);

@@ -10,7 +10,7 @@ use super::destination::Destination;
 use super::game_of_bot;
 use super::options::{self, Jobs, Launching};
 use super::output::{self, Exit};
-use super::verdict::ComparisonResult;
+use super::verdict::{ComparisonResult, PointsOption};
 use crate::compare::{Comparison, Loss, MatchPair, PracticeTable};
 use crate::error::Result;
 use crate::games::Registry;
@@ -24,6 +24,7 @@ use crate::text;
 Examples:
   botbout compare new_bot.py old_bot.py
   botbout compare new_bot.py starter:hunter --elo1 10
+  botbout compare new_bot.py old_bot.py --game poker --points score
   botbout compare my-bot my-bot@HEAD~3 starter:champion --keep matches
   botbout compare 'my-bot DEPTH=6' 'my-bot DEPTH=4'")]
 pub struct CompareArgs {
@@ -64,7 +65,8 @@ pub struct CompareArgs {
     /// The false negative rate: the probability of missing a lead of elo1
     #[arg(long, default_value_t = 0.05)]
     beta: f64,
-    /// Treat elo0 and elo1 as normalised Elo, so that a test takes equally long in any game
+    /// Treat elo0 and elo1 as normalised Elo, so that a test takes equally long in any game; a
+    /// comparison by score always does
     #[arg(long)]
     normalized: bool,
     /// Stop without a verdict after this many pairs
@@ -73,6 +75,8 @@ pub struct CompareArgs {
     /// The seed, to reproduce the same matches [default: random]
     #[arg(long, allow_hyphen_values = true)]
     seed: Option<String>,
+    #[command(flatten)]
+    points: PointsOption,
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
@@ -85,12 +89,6 @@ pub struct CompareArgs {
 }
 
 pub fn run(args: CompareArgs, registry: Registry) -> Result<Exit> {
-    let model = if args.normalized {
-        EloModel::Normalized
-    } else {
-        EloModel::Logistic
-    };
-    let test = Sprt::new(model, args.elo0, args.elo1, args.alpha, args.beta)?;
     let venue = args.launching.venue(registry)?;
     let words: Vec<&String> = [&args.new].into_iter().chain(&args.old).collect();
     let bot_words: Vec<&str> = words.iter().map(|it| it.as_str()).collect();
@@ -100,9 +98,11 @@ pub fn run(args: CompareArgs, registry: Registry) -> Result<Exit> {
         &venue.registry,
         &bot_words,
     )?;
-    let practice = args
+    let mut practice = args
         .conditions
         .practice(&venue, &game, args.game.is_some())?;
+    args.points.apply(&mut practice);
+    let test = args.test(practice.is_by_score)?;
     let bots = practice.take_all(words)?;
     let table = PracticeTable::new(&practice, args.seats)?;
     let (seed, seed_text) = options::seed(args.seed.as_deref())?;
@@ -170,6 +170,15 @@ pub fn run(args: CompareArgs, registry: Registry) -> Result<Exit> {
 }
 
 impl CompareArgs {
+    fn test(&self, is_by_score: bool) -> Result<Sprt> {
+        let model = if self.normalized || is_by_score {
+            EloModel::Normalized
+        } else {
+            EloModel::Logistic
+        };
+        Sprt::new(model, self.elo0, self.elo1, self.alpha, self.beta)
+    }
+
     /// The command that plays a lost match again. `old_word` is the old bot, as the user typed it.
     fn replay_command(
         &self,

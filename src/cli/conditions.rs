@@ -47,6 +47,7 @@ pub struct GameSettings {
     limits: Limits,
     runtimes: Runtimes,
     seats: Option<usize>,
+    is_by_score: bool,
     /// The folder of a custom game.
     source: Option<PathBuf>,
 }
@@ -88,6 +89,7 @@ impl Conditions {
 
         Ok(GameSettings {
             seats: pack_file.is_some().then_some(config.stages[0].seats),
+            is_by_score: config.stages[0].scoring.is_by_score(),
             source: config.material.last().and_then(|path| custom::folder(path)),
             loaded: config.loaded,
             limits: config.limits,
@@ -105,6 +107,7 @@ impl Conditions {
             loaded,
             runtimes,
             seats: None,
+            is_by_score: false,
             source: custom::folder(game.as_ref()),
         })
     }
@@ -134,6 +137,7 @@ impl Conditions {
             limits: record.head.limits.clone(),
             runtimes: origin.runtimes(),
             seats: None,
+            is_by_score: false,
             source: origin.run().map(Run::game_folder).or(recorded_source),
         };
         self.practice_in(venue, settings)
@@ -145,6 +149,7 @@ impl Conditions {
             limits,
             runtimes,
             seats,
+            is_by_score,
             source,
         } = settings;
         output::warn_all(&loaded.game.warnings());
@@ -154,6 +159,7 @@ impl Conditions {
         };
         let mut practice = Practice::new(loaded, venue.runner(&runtimes)?, limits, self.move_time)?;
         practice.usual_seats = seats.unwrap_or(practice.usual_seats);
+        practice.is_by_score = is_by_score;
         practice.game_source = source.as_deref().and_then(crate::practice::absolute);
         practice.pool.limits.validate()?;
         warn_of_cut_rlimits(&practice.pool.limits);

@@ -73,7 +73,7 @@ pub fn run(args: FeedbackArgs, registry: Registry) -> Result<Exit> {
     let feedback::WrittenFeedback { letters, problems } = feedback::write(
         run,
         facts,
-        run.load_game(&venue)?.game.as_ref(),
+        &run.load_game(&venue)?,
         season.as_ref(),
         &masks,
         &args.to,

@@ -39,7 +39,8 @@ pub struct InitArgs {
 struct TemplateValues {
     game: String,
     starters: Vec<String>,
-    is_solo: bool,
+    /// The size of a table.
+    seats: usize,
     /// Whether the game has its own defaults for the limits.
     has_limits: bool,
     /// The files of an example submission, by their paths in `submissions/`.
@@ -60,7 +61,7 @@ pub fn run(args: InitArgs, registry: Registry) -> Result<Exit> {
             TemplateValues {
                 game,
                 starters,
-                is_solo: false,
+                seats: 2,
                 has_limits: example.has_limits(),
                 example: Files::from_iter([("example.py".into(), example.files[0].1.into())]),
             }
@@ -110,7 +111,7 @@ impl InitArgs {
             game,
             starters: loaded.kit.starter_words().collect(),
             has_limits: !loaded.default_limits.is_empty(),
-            is_solo: *loaded.game.seats().end() == 1,
+            seats: loaded.usual_seats(),
             example: example_submission(&loaded.kit),
         })
     }
@@ -143,10 +144,11 @@ fn tournament_file(values: &TemplateValues, example: Option<&Example>) -> String
         .chain(&values.starters)
         .map(|word| quoted(word))
         .collect();
-    let stages = if values.is_solo {
-        include_str!("templates/solo.toml")
+    let stages = if values.seats == 1 {
+        include_str!("templates/solo.toml").into()
     } else {
         include_str!("templates/stages.toml")
+            .replace("matches = 2", &format!("matches = {}", values.seats))
     };
     let head = include_str!("templates/tournament.toml")
         .replace("[\"BOTS\"]", &format!("[{}]", bots.join(", ")))

@@ -83,6 +83,9 @@ pub fn run(args: PackArgs, registry: Registry) -> Result<Exit> {
     );
     destination::write_new_files(&folder, &files)?;
 
+    if let Some(warning) = config.exposed_setups()? {
+        output::warn(&warning);
+    }
     let lacks_private_files = config.loaded.folder.is_some() && !left_out.is_empty();
     if lacks_private_files && let Err(error) = pack::require_playable(&folder, &venue) {
         let remedy =

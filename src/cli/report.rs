@@ -99,7 +99,7 @@ pub fn run(args: ReportArgs, registry: Registry) -> Result<Exit> {
                 &run,
                 &facts,
                 &mask,
-                run.load_game(&venue)?.game.as_ref(),
+                &run.load_game(&venue)?,
                 disclosure,
                 &to,
             )?

@@ -14,6 +14,7 @@ use crate::text;
 use crate::tournament::BotId;
 use crate::tournament::ledger::Ledger;
 use crate::tournament::run::{RecordIndex, Run};
+use crate::tournament::stage::round_to;
 use crate::tournament::standings::{CrossTable, Standings, StandingsRow, explain, stages_through};
 
 /// Print a run's standings, or a season's ladder
@@ -35,7 +36,7 @@ pub struct StandingsArgs {
     /// Explain how a bot's points and tie-breaks were calculated
     #[arg(long, value_name = "BOT", group = "view")]
     explain: Option<String>,
-    /// Print the cross table: each bot's points against each other bot
+    /// Print the cross table: each bot's points, or mean score, against each other bot
     #[arg(long, group = "view", alias = "cross-table")]
     cross: bool,
     /// Print each bot's faults by kind, times and memory
@@ -124,10 +125,12 @@ fn print(args: &StandingsArgs, ledger: &Ledger<'_>, index: &mut RecordIndex) -> 
 /// of the number of bots.
 fn print_as_json(cross: &CrossTable<'_>) -> Result<()> {
     let cell = |row: &StandingsRow, other: BotId| {
-        cross
-            .meetings
-            .between(row.bot, other)
-            .map(|(points, matches)| json!({"points": points, "matches": matches}))
+        if let Some(scores) = &cross.scores {
+            let (mean, matches) = scores.between(row.bot, other)?;
+            return Some(json!({"points": round_to(mean, 6), "matches": matches}));
+        }
+        let (points, matches) = cross.meetings.between(row.bot, other)?;
+        Some(json!({"points": points, "matches": matches}))
     };
     let indented = |value: Value, depth: usize| {
         text::printable_json(&format!("{value:#}")).replace('\n', &format!("\n{:depth$}", ""))

@@ -14,7 +14,7 @@ use super::game_of_bot;
 use super::options::{self, Jobs, Launching};
 use super::output::{self, Exit};
 use super::progress::ProgressDisplay;
-use super::verdict::ComparisonResult;
+use super::verdict::{ComparisonResult, PointsOption};
 use crate::chance::Seed;
 use crate::compare::{Comparison, MatchPair, PracticeTable};
 use crate::error::{Error, Result};
@@ -65,6 +65,8 @@ pub struct TuneArgs {
     /// The seed, to reproduce the same matches [default: random]
     #[arg(long, allow_hyphen_values = true)]
     seed: Option<String>,
+    #[command(flatten)]
+    points: PointsOption,
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
@@ -163,9 +165,10 @@ pub fn run(args: TuneArgs, registry: Registry) -> Result<Exit> {
         &venue.registry,
         &[&args.bot],
     )?;
-    let practice = args
+    let mut practice = args
         .conditions
         .practice(&venue, &game, args.game.is_some())?;
+    args.points.apply(&mut practice);
     let bot = practice.take_all([&args.bot])?.remove(0);
     let table = PracticeTable::new(&practice, args.seats)?;
 

@@ -6,9 +6,35 @@ use super::options::Jobs;
 use super::progress::ProgressDisplay;
 use crate::compare::{Comparison, ComparisonScore, MatchPair};
 use crate::error::Result;
-use crate::stats::elo::MAX_ELO;
+use crate::practice::Practice;
+use crate::stats::elo::{MAX_ELO, Z_95};
+use crate::stats::lead::LeadEstimate;
 use crate::stats::sprt::{SprtStatus, SprtVerdict};
 use crate::text;
+
+/// The option that chooses what a comparison counts.
+#[derive(clap::Args)]
+pub struct PointsOption {
+    /// Count each `match` won, or the game's `score` [default: as in the tournament's first stage,
+    /// or match]
+    #[arg(long, value_enum, value_name = "WHAT", hide_possible_values = true)]
+    points: Option<Counted>,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Counted {
+    Match,
+    Score,
+}
+
+impl PointsOption {
+    pub fn apply(&self, practice: &mut Practice) {
+        if let Some(counted) = self.points {
+            practice.is_by_score = counted == Counted::Score;
+        }
+        practice.pool.limits.play_on |= practice.is_by_score;
+    }
+}
 
 pub struct ComparisonResult {
     pub score: ComparisonScore,
@@ -28,9 +54,12 @@ impl ComparisonResult {
         let progress = ProgressDisplay::open_ended("pairs");
         let (score, status) = jobs.install(|| {
             comparison.run(|score, status, pair| {
-                let elo = score.tally().estimate().elo;
+                let lead = match score.leads {
+                    Some(leads) => format!("a lead of {}", text::score(leads.estimate().lead)),
+                    None => format!("{:+.0} Elo", score.tally().estimate().elo),
+                };
                 progress.set_message(format!(
-                    "({elo:+.0} Elo, evidence {:.2} of ±{:.2})",
+                    "({lead}, evidence {:.2} of ±{:.2})",
                     status.llr, status.upper
                 ));
                 progress.advance(1);
@@ -53,7 +82,7 @@ impl ComparisonResult {
             SprtVerdict::NotBetter => "not_better",
             SprtVerdict::Undecided => "undecided",
         };
-        json!({
+        let mut result = json!({
             "verdict": verdict,
             "pairs": score.pairs,
             "wins": wins,
@@ -71,37 +100,78 @@ impl ComparisonResult {
             "llr_bounds": [status.lower, status.upper],
             "faults": score.faults,
             "seed": seed,
-        })
+        });
+        if let Some(lead) = self.lead() {
+            result["lead"] = json!(lead.lead);
+            result["lead_low"] = json!(lead.lead - lead.margin);
+            result["lead_high"] = json!(lead.lead + lead.margin);
+            result["normalized_elo"] = json!(lead.normalized);
+            result["los"] = json!(lead.superiority);
+        }
+        result
+    }
+
+    /// The new bot's lead, if the comparison is by score.
+    fn lead(&self) -> Option<LeadEstimate> {
+        self.score.leads.map(|leads| leads.estimate())
+    }
+
+    /// The unit of the hypotheses.
+    fn unit(&self) -> &'static str {
+        match self.score.leads {
+            Some(_) => "normalised Elo",
+            None => "Elo",
+        }
+    }
+
+    /// Whether the whole 95% interval is below zero.
+    fn is_worse(&self) -> bool {
+        match self.lead() {
+            Some(lead) => lead.lead + lead.margin < 0.0,
+            None => self.score.tally().estimate().high < 0.0,
+        }
+    }
+
+    /// "ahead of" or "behind", if the new bot's lead is at least a standard error.
+    fn trend(&self) -> Option<&'static str> {
+        let [losses, _, wins] = self.score.results;
+        // Between equal bots, the typical lead is the square root of the number of decisive matches.
+        let (lead, error) = match self.lead() {
+            Some(lead) => (lead.lead, lead.margin / Z_95),
+            None => (wins as f64 - losses as f64, ((wins + losses) as f64).sqrt()),
+        };
+        let side = if lead > 0.0 { "ahead of" } else { "behind" };
+        (lead != 0.0 && lead.abs() >= error).then_some(side)
     }
 
     /// The verdict on `new` against `old`. `flag` is the option that allows more pairs.
     pub fn sentence(&self, new: &str, old: &str, flag: &str) -> String {
         let [elo0, elo1] = self.elos;
-        let [losses, _, wins] = self.score.results;
+        let unit = self.unit();
         let new = text::printable(new);
         let old = text::printable(old);
-        let lead = wins.abs_diff(losses);
         match self.status.verdict {
             SprtVerdict::Better if elo0 < 0.0 => {
-                format!("{new} is not worse than {old} by {} Elo or more.", -elo0)
+                format!("{new} is not worse than {old} by {} {unit} or more.", -elo0)
             }
             SprtVerdict::Better => format!("{new} is better than {old}."),
-            SprtVerdict::NotBetter if self.score.tally().estimate().high < 0.0 => {
+            SprtVerdict::NotBetter if self.is_worse() => {
                 format!("{new} is not better than {old}: it is worse.")
             }
             SprtVerdict::NotBetter => {
-                format!("{new} is not better than {old}: any lead that it has is under {elo1} Elo.")
+                format!(
+                    "{new} is not better than {old}: any lead that it has is under {elo1} {unit}."
+                )
             }
-            // Between equal bots, the typical lead is the square root of the number of decisive
-            // matches.
-            SprtVerdict::Undecided if lead > 0 && lead * lead >= wins + losses => format!(
-                "The test stopped early, with {new} {} {old} but before a verdict: \
-                 allow more pairs with {flag}.",
-                if wins > losses { "ahead of" } else { "behind" }
-            ),
-            SprtVerdict::Undecided => {
-                format!("Too close to call between {new} and {old}: allow more pairs with {flag}.")
-            }
+            SprtVerdict::Undecided => match self.trend() {
+                Some(side) => format!(
+                    "The test stopped early, with {new} {side} {old} but before a verdict: \
+                     allow more pairs with {flag}."
+                ),
+                None => format!(
+                    "Too close to call between {new} and {old}: allow more pairs with {flag}."
+                ),
+            },
         }
     }
 
@@ -121,21 +191,33 @@ impl ComparisonResult {
             }
         };
         let pairs = text::count(score.pairs, "pair");
+        let mut superiority = estimate.superiority;
+        let mut strength = format!(
+            "Elo          {} (95% interval: {} to {})",
+            elo(estimate.elo),
+            elo(estimate.low),
+            elo(estimate.high)
+        );
+        if let Some(lead) = self.lead() {
+            superiority = lead.superiority;
+            strength = format!(
+                "Score        a lead of {} per match (95% interval: {} to {})",
+                text::score(lead.lead),
+                text::score(lead.lead - lead.margin),
+                text::score(lead.lead + lead.margin)
+            );
+        }
+        let unit = self.unit();
         let lines = [
             format!(
                 "Results      {wins} won, {draws} drawn, {losses} lost in {pairs} ({:.1}%)",
                 100.0 * estimate.score
             ),
-            format!(
-                "Elo          {} (95% interval: {} to {})",
-                elo(estimate.elo),
-                elo(estimate.low),
-                elo(estimate.high)
-            ),
-            format!("Superiority  {:.1}% likely", 100.0 * estimate.superiority),
+            strength,
+            format!("Superiority  {:.1}% likely", 100.0 * superiority),
             format!(
                 "SPRT         log-likelihood ratio {:.2}, bounds {:.2} and {:.2}, \
-                 for {elo1} against {elo0} Elo",
+                 for {elo1} against {elo0} {unit}",
                 status.llr, status.lower, status.upper
             ),
             format!(

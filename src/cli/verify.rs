@@ -97,7 +97,7 @@ fn describe_problems(problems: &[Problem]) -> String {
 fn verify_run(run: &Run, facts: &Facts, venue: &Venue) -> Result<Verification> {
     let mut problems = audit::check_frozen(run, facts);
     match run.load_game(venue) {
-        Ok(loaded) => problems.extend(audit::check_run(run, facts, loaded.game.as_ref())?),
+        Ok(loaded) => problems.extend(audit::check_run(run, facts, &loaded)?),
         // If the game's folder has changed, that is the problem to report, and nothing can be
         // replayed.
         Err(error) if problems.is_empty() => return Err(error),

@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 
-use super::{Phase, Simulator};
+use super::{Options, Phase, Simulator};
 use crate::chance::{Rng, Seed};
 use crate::clocks::Clocks;
 use crate::error::{Error, Result};
@@ -52,6 +52,17 @@ pub trait Game: Send + Sync {
 
     /// Parses a move that a person typed in the short form that [`Phase::prompt`] describes.
     fn shorthand(&self, _phase: usize, _line: &str) -> Option<Value> {
+        None
+    }
+
+    /// Whether a lower [`Score`] is the better one, as with a cost.
+    fn lower_is_better(&self) -> bool {
+        false
+    }
+
+    /// For a custom game, the same rules with other `options`, all of which are given.
+    #[doc(hidden)]
+    fn with_options(&self, _options: &Options) -> Option<Box<dyn Game>> {
         None
     }
 
@@ -180,6 +191,8 @@ pub struct MoveReport<'a> {
     pub clocks: &'a Clocks,
     /// For a fallback move, the kind of fault, or `forfeited`.
     pub fault: Option<String>,
+    /// Whether the match goes on to its end after a forfeit.
+    pub plays_on: bool,
 }
 
 /// A bot's place in a match, from 0.
@@ -252,6 +265,38 @@ pub fn duel<P: PartialOrd>(own: P, other: P) -> f64 {
 /// A seat's score. A whole number is serialised as an integer.
 #[derive(Debug, Clone, Copy, PartialEq, PartialOrd, Deserialize)]
 pub struct Score(pub f64);
+
+/// Which end of a game's scores is the better one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Better {
+    Higher,
+    Lower,
+}
+
+impl Better {
+    pub fn in_game(game: &dyn Game) -> Self {
+        Self::new(game.lower_is_better())
+    }
+
+    pub fn new(lower_is_better: bool) -> Self {
+        if lower_is_better {
+            Self::Lower
+        } else {
+            Self::Higher
+        }
+    }
+
+    /// Converts a score to a merit, of which more is always better. It also converts back.
+    pub fn merit(self, score: f64) -> f64 {
+        // Rules can report any number, and sums of squares have to stay finite.
+        const LARGEST: f64 = 1e100;
+        let score = score.clamp(-LARGEST, LARGEST);
+        match self {
+            Self::Higher => score,
+            Self::Lower => 0.0 - score,
+        }
+    }
+}
 
 impl Serialize for Score {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {

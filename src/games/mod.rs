@@ -16,6 +16,7 @@ mod simulation;
 pub(crate) mod tactics;
 pub(crate) mod vgdl;
 
+pub(crate) use game::Better;
 pub use game::{Due, Game, Illegal, Match, Outcome, Puzzle, Scene, Score, Seat};
 pub(crate) use game::{MAX_SEATS, MoveReport, Protocol, duel, place_points};
 pub(crate) use guard::ask_rules;

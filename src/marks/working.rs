@@ -8,6 +8,7 @@ use serde::Serialize;
 use crate::bot::{Entry, Owner, STARTER_PREFIX};
 use crate::document::Document;
 use crate::error::{Error, Result};
+use crate::games::Better;
 use crate::text::{self, number};
 use crate::tournament::config::{MarksTable, Threshold};
 use crate::tournament::ledger::Ledger;
@@ -75,12 +76,13 @@ impl TeamMarker<'_> {
             .filter_map(|stage| stage.standings.iter().find(|other| other.bot == row.bot));
         let stage_rows = Vec::from_iter(stage_rows);
 
+        let better = self.ledger.plan.settings.stages[0].game_better;
         let mut working = Vec::new();
         if let Some(step) = refused_version(self.ledger, row) {
             working.push(step);
         }
         for (threshold, name) in table.threshold.iter().zip(self.references) {
-            let Some(step) = against(threshold, name, &stage_rows) else {
+            let Some(step) = against(threshold, name, &stage_rows, better) else {
                 let why = format!("it has no match against {name} that counts");
                 return TeamMark::unmarked(&row.name, owner, why);
             };
@@ -130,7 +132,12 @@ impl Marks {
         for (index, threshold) in table.threshold.iter().enumerate() {
             let key = format!("marks.threshold.{index}.opponent");
             let found = opponent(&threshold.opponent, &opponents);
-            references.push(found.map_err(|error| document.place(error, &key))?);
+            let name = found.map_err(|error| document.place(error, &key))?;
+            if threshold.score.is_some() {
+                let key = format!("marks.threshold.{index}.score");
+                require_scores(ledger, name).map_err(|error| document.place(error, &key))?;
+            }
+            references.push(name);
         }
 
         let is_team = |row: &&StandingsRow| {
@@ -234,29 +241,58 @@ fn opponent<'a>(word: &str, opponents: &BTreeSet<&'a String>) -> Result<&'a Stri
 
 /// The step for one threshold, or `None` if the team never played that opponent. `own` holds the
 /// team's row in each stage.
-fn against(threshold: &Threshold, name: &str, own: &[&StandingsRow]) -> Option<MarkStep> {
-    let met = own.iter().filter_map(|row| row.against.get(name));
-    let Against { points, matches } = met.fold(Against::default(), |sum, it| Against {
-        points: sum.points + it.points,
-        matches: sum.matches + it.matches,
-    });
-    if matches == 0 {
+fn against(
+    threshold: &Threshold,
+    name: &str,
+    own: &[&StandingsRow],
+    better: Better,
+) -> Option<MarkStep> {
+    let mut sum = Against::default();
+    for met in own.iter().filter_map(|row| row.against.get(name)) {
+        sum.points += met.points;
+        sum.matches += met.matches;
+        sum.scores.add(met.scores);
+    }
+    if sum.matches == 0 {
         return None;
     }
 
-    let percent = round_to(100.0 * points / matches as f64, 6);
-    let is_reached = percent >= threshold.percent;
-    let needed = threshold.percent;
-    let verdict = if is_reached { "reaches" } else { "is short of" };
-    Some(MarkStep {
-        what: format!("{needed}% against {name}"),
-        why: format!(
-            "{} of {matches} points is {}%, which {verdict} {needed}%",
+    let (is_reached, result, goal) = if let Some(needed) = threshold.score {
+        let mean = round_to(sum.scores.mean()?, 6);
+        let is_reached = better.merit(mean) >= better.merit(needed);
+        let matches = text::count(sum.scores.matches, "match");
+        let result = format!("its mean score in {matches} is {mean}");
+        (is_reached, result, format!("a score of {needed}"))
+    } else {
+        let needed = threshold.percent?;
+        let Against {
+            points, matches, ..
+        } = sum;
+        let percent = round_to(100.0 * points / matches as f64, 6);
+        let is_reached = percent >= needed;
+        let result = format!(
+            "{} of {matches} points is {}%",
             number(points),
             number(percent)
-        ),
+        );
+        (is_reached, result, format!("{needed}%"))
+    };
+    let verdict = if is_reached { "reaches" } else { "is short of" };
+    Some(MarkStep {
+        what: format!("{} against {name}", text::capitalised(&goal)),
+        why: format!("{result}, which {verdict} {goal}"),
         marks: if is_reached { threshold.marks } else { 0.0 },
     })
+}
+
+/// Fails unless a stage that ranks by score has this opponent.
+fn require_scores(ledger: &Ledger<'_>, opponent: &String) -> Result<()> {
+    let mut stages = ledger.plan.settings.stages.iter();
+    if stages.any(|it| it.scoring.is_by_score() && it.format.opponents().contains(opponent)) {
+        return Ok(());
+    }
+    let cause = format!("the gauntlet against {opponent} was not ranked by score");
+    Err(Error::input(cause).remedy("use `percent`, or play it with points = \"score\""))
 }
 
 fn for_rank(most: f64, row: &StandingsRow, teams: &[&StandingsRow]) -> MarkStep {

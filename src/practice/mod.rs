@@ -22,6 +22,8 @@ pub struct Practice {
     has_changed_limits: bool,
     /// The tournament's table size, or else the game's default.
     pub usual_seats: usize,
+    /// Whether bots are compared by their scores, and not by their places.
+    pub is_by_score: bool,
     /// The absolute path of a custom game.
     pub game_source: Option<String>,
 }
@@ -70,6 +72,7 @@ impl Practice {
             loaded,
             has_changed_limits: move_time.is_some(),
             usual_seats,
+            is_by_score: false,
             game_source: None,
         })
     }

@@ -28,6 +28,8 @@ pub struct MatchInPlay {
     /// The number of faults of each seat.
     faults: Vec<usize>,
     max_faults: usize,
+    /// Whether the match goes on however many seats forfeit.
+    plays_on: bool,
     move_space: Vec<MoveSpace>,
     /// The seats that have forfeited, in that order.
     forfeits: Vec<Seat>,
@@ -142,6 +144,7 @@ impl MatchInPlay {
             clocks: Clocks::new(limits, launches.iter().copied()),
             faults: vec![0; seats],
             max_faults: limits.max_faults.unwrap_or(usize::MAX),
+            plays_on: limits.play_on,
             move_space: vec![MoveSpace::for_one_of(seats); seats],
             forfeits: Vec::new(),
             handovers: VecDeque::new(),
@@ -184,7 +187,7 @@ impl MatchInPlay {
 
     /// Whether forfeits have left nobody to play against.
     fn is_abandoned(&self) -> bool {
-        !self.forfeits.is_empty() && self.forfeits.len() + 1 >= self.seats()
+        !self.plays_on && !self.forfeits.is_empty() && self.forfeits.len() + 1 >= self.seats()
     }
 
     /// The next turn, unless the match is over or abandoned.
@@ -274,6 +277,7 @@ impl MatchInPlay {
         self.position.announce_move(MoveReport {
             clocks: &clocks,
             fault,
+            plays_on: self.plays_on,
         });
         clocks
     }

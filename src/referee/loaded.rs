@@ -30,6 +30,8 @@ pub struct LoadedGame {
     pub requirements: Vec<Requirement>,
     /// Their versions on this machine.
     pub packages: PackageVersions,
+    /// The same game under the setups of a tournament's stages.
+    pub other_setups: Vec<Self>,
 }
 
 /// Provides the runner for a rules program. It is called only for a custom game, so that built-in
@@ -51,6 +53,7 @@ impl LoadedGame {
             driver: None,
             requirements: Vec::new(),
             packages: PackageVersions::new(),
+            other_setups: Vec::new(),
         }
     }
 

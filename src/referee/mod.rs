@@ -14,6 +14,7 @@ mod loaded;
 mod play;
 mod pool;
 mod question;
+mod setups;
 pub mod simulator;
 #[cfg(test)]
 mod tests;

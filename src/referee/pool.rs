@@ -32,12 +32,14 @@ pub struct SandboxPool {
     simulator: Option<SimulatorOffer>,
     driver: Option<Arc<Driver>>,
     /// The least recently used comes first.
-    idle: Mutex<VecDeque<IdleSandbox>>,
+    idle: Arc<Mutex<VecDeque<IdleSandbox>>>,
     max_idle: usize,
 }
 
 struct IdleSandbox {
     bot_hash: String,
+    /// The command of the simulator that it may start.
+    simulator: Option<String>,
     sandbox: Sandbox,
 }
 
@@ -64,8 +66,16 @@ impl SandboxPool {
             protocol: loaded.game.protocol(),
             simulator,
             driver: loaded.driver.clone(),
-            idle: Mutex::default(),
+            idle: Arc::default(),
             max_idle,
+        })
+    }
+
+    /// A pool for the same game under another setup. The two share their limit on idle sandboxes.
+    pub fn for_setup(&self, loaded: &LoadedGame) -> Result<Self> {
+        Ok(Self {
+            idle: self.idle.clone(),
+            ..Self::new(self.runner.clone(), self.limits.clone(), loaded)?
         })
     }
 
@@ -124,8 +134,14 @@ impl SandboxPool {
 
     fn take_idle(&self, bot: &Bot) -> Option<Sandbox> {
         let mut idle = self.idle();
-        let index = idle.iter().rposition(|idle| idle.bot_hash == bot.hash)?;
+        let simulator = self.simulator_command();
+        let fits = |idle: &IdleSandbox| idle.bot_hash == bot.hash && idle.simulator == simulator;
+        let index = idle.iter().rposition(fits)?;
         Some(idle.remove(index)?.sandbox)
+    }
+
+    fn simulator_command(&self) -> Option<String> {
+        Some(self.simulator.as_ref()?.command.clone())
     }
 
     fn new_sandbox(&self, bot: &Bot, launch: LaunchPer) -> Result<Sandbox> {
@@ -153,6 +169,7 @@ impl SandboxPool {
         let mut idle = self.idle();
         idle.push_back(IdleSandbox {
             bot_hash: bot.hash.clone(),
+            simulator: self.simulator_command(),
             sandbox,
         });
         let bytes = |idle: &VecDeque<IdleSandbox>| -> u64 {

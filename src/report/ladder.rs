@@ -28,9 +28,7 @@ pub fn render(ladder: &SeasonLadder, style: Style) -> String {
         document.heading(&format!(
             "{name} ({game}), the ladder {when} round {round}: {matches} since round {period_since}"
         ));
-        document
-            .blocks
-            .push(summary(&ladder.standings).render(style));
+        document.blocks.push(summary(ladder).render(style));
     }
     document.list(
         &format!("Period {period} began with round {period_since}, because:"),
@@ -50,7 +48,8 @@ pub fn render(ladder: &SeasonLadder, style: Style) -> String {
     document.finish()
 }
 
-fn summary(rows: &[LadderRow]) -> Table {
+fn summary(ladder: &SeasonLadder) -> Table {
+    let rows = &ladder.standings;
     let record = |totals: &VersionTotals| {
         let wins_draws_losses = format!("{}-{}-{}", totals.wins, totals.draws, totals.losses);
         totals.mean_place.is_none().then_some(wins_draws_losses)
@@ -63,14 +62,23 @@ fn summary(rows: &[LadderRow]) -> Table {
         .column("Note", rows, |row| Cell::text(BotStatus::text(row.status)))
         .unless_blank();
     table.column("Version", rows, |row| Cell::number(row.version));
-    table.column("Elo", rows, |row| Cell::number(signed(row.rating)));
-    table.column("95% interval", rows, |row| {
-        Cell::number(format!(
-            "{} to {}",
-            signed(row.rating_low),
-            signed(row.rating_high)
-        ))
-    });
+    if ladder.by_score {
+        table.column("Mean score", rows, |row| {
+            Cell::maybe(row.score.map(|score| text::score(score.mean)))
+        });
+        table.column("95% interval", rows, |row| {
+            Cell::maybe(row.score.and_then(|score| score.interval()))
+        });
+    } else {
+        table.column("Elo", rows, |row| Cell::number(signed(row.rating)));
+        table.column("95% interval", rows, |row| {
+            Cell::number(format!(
+                "{} to {}",
+                signed(row.rating_low),
+                signed(row.rating_high)
+            ))
+        });
+    }
     table.column("Matches", rows, |row| Cell::number(row.record.played));
     table
         .column("W-D-L", rows, |row| Cell::maybe(record(&row.record)))
@@ -110,5 +118,16 @@ fn csv_table(rows: &[LadderRow]) -> Table {
     table.column("status", rows, |row| {
         Cell::text(BotStatus::text(row.status))
     });
+    if rows.iter().any(|row| row.score.is_some()) {
+        table.column("score", rows, |row| {
+            Cell::maybe(row.score.map(|it| it.mean))
+        });
+        table.column("score_low", rows, |row| {
+            Cell::maybe(row.score.and_then(|it| it.low))
+        });
+        table.column("score_high", rows, |row| {
+            Cell::maybe(row.score.and_then(|it| it.high))
+        });
+    }
     table
 }

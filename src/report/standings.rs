@@ -4,8 +4,10 @@ use std::collections::BTreeSet;
 
 use super::prose::TextDocument;
 use super::{Cell, Style, Table, table};
+use crate::games::Better;
 use crate::sandbox::Level;
 use crate::text::{self, number};
+use crate::tournament::BotId;
 use crate::tournament::stage::{BotStatus, Criterion};
 use crate::tournament::standings::{
     BracketSeries, CrossTable, Decider, RankExplanation, Standings, StandingsRow,
@@ -114,6 +116,11 @@ pub fn notes(standings: &Standings, figures: &str) -> Vec<String> {
             standings.stage
         ));
     }
+    if standings.scoring.is_by_score() {
+        notes.push(format!("Points: {}", meaning(standings.measure)));
+    } else if rows.iter().any(|row| row.score.is_some()) {
+        notes.push("Points with an interval are mean scores per match.".into());
+    }
     if !standings.bracket.is_empty() {
         notes.push(
             "In a bracket, bots are ordered by how far they got, not by their points.".into(),
@@ -153,7 +160,8 @@ fn summary(standings: &Standings) -> Table {
             Cell::text(BotStatus::text(row.status))
         })
         .unless_blank();
-    table.column("Points", rows, |row| Cell::number(number(row.points)));
+    table.column("Points", rows, |row| Cell::number(row.shown_points()));
+    score_columns(&mut table, standings);
 
     let has_mean_places = rows.iter().any(|row| row.mean_place.is_some());
     let record = |row: &StandingsRow| {
@@ -182,9 +190,11 @@ fn summary(standings: &Standings) -> Table {
         })
         .unless_blank();
     if standings.played_alone {
-        table.column("Score", rows, |row| {
-            Cell::maybe(value(row, Criterion::Score.name()).map(number))
-        });
+        table
+            .column("Score", rows, |row| {
+                Cell::maybe(solo_score(row).map(number))
+            })
+            .unless_blank();
         table.column("Turns", rows, |row| Cell::number(row.turns));
     }
 
@@ -220,6 +230,26 @@ fn summary(standings: &Standings) -> Table {
             Cell::number(rough_millis(row.slowest_ms))
         });
     table
+}
+
+/// The columns of a stage that ranks by score.
+fn score_columns(table: &mut Table, standings: &Standings) {
+    let rows = &standings.standings;
+    table
+        .column("95% interval", rows, |row| {
+            Cell::maybe(row.score.and_then(|score| score.interval()))
+        })
+        .unless_blank();
+    table
+        .column("Total", rows, |row| {
+            Cell::maybe(row.score.map(|score| number(score.total)))
+        })
+        .unless_blank();
+}
+
+/// The total score that breaks ties in a solo stage that ranks by wins.
+pub(super) fn solo_score(row: &StandingsRow) -> Option<f64> {
+    value(row, Criterion::Score(Better::Higher).name())
 }
 
 /// The heading of the column with each bot's probability of making the cut.
@@ -283,15 +313,33 @@ fn csv_table(standings: &Standings) -> Table {
         .column("mean_place", rows, |row| Cell::maybe(row.mean_place))
         .unless_blank();
 
+    let of_scores: [(&str, StandingsFigure); 3] = [
+        ("score_low", |row| row.score?.low),
+        ("score_high", |row| row.score?.high),
+        ("score_total", |row| Some(row.score?.total)),
+    ];
+    if rows.iter().any(|row| row.score.is_some()) {
+        for (heading, figure) in of_scores {
+            table.column(heading, rows, |row| Cell::maybe(figure(row)));
+        }
+    }
+
     let opponents: BTreeSet<_> = rows.iter().flat_map(|row| row.against.keys()).collect();
     for opponent in opponents {
-        let points =
-            |row: &StandingsRow| Cell::maybe(row.against.get(opponent).map(|it| it.points));
+        let points = |row: &StandingsRow| {
+            let against = row.against.get(opponent);
+            Cell::maybe(against.map(|it| it.score.unwrap_or(it.points)))
+        };
         table.column(format!("against {opponent}"), rows, points);
     }
     table.column("place", rows, |row| Cell::number(row.place));
     table.column("percentile", rows, |row| Cell::number(row.percentile));
+    stage_columns(&mut table, rows);
+    table
+}
 
+/// Each bot's rank, points and matches in each stage.
+fn stage_columns(table: &mut Table, rows: &[StandingsRow]) {
     let stage_parts = rows.iter().flat_map(|row| &row.by_stage);
     let stages: BTreeSet<_> = stage_parts.map(|part| part.stage).collect();
     for stage in stages {
@@ -306,7 +354,6 @@ fn csv_table(standings: &Standings) -> Table {
             Cell::maybe(part(row).map(|it| it.played))
         });
     }
-    table
 }
 
 fn bracket(all: &[BracketSeries]) -> Table {
@@ -347,19 +394,25 @@ pub fn cross_table<'t>(
         .into_iter()
         .chain(ranks)
         .chain(cross.opponents.iter().map(|&(_, name)| name.into()));
-    // A spreadsheet would read "1/2" as a date.
-    let cell = move |(points, matches): (f64, usize)| {
-        if style == Style::Csv {
+    let cell = move |bot: BotId, other: BotId| {
+        if let Some(scores) = &cross.scores {
+            return scores
+                .between(bot, other)
+                .map(|(mean, _)| text::score(mean));
+        }
+        let (points, matches) = cross.meetings.between(bot, other)?;
+        // A spreadsheet would read "1/2" as a date.
+        Some(if style == Style::Csv {
             number(points)
         } else {
             format!("{}/{matches}", number(points))
-        }
+        })
     };
     let cells = move |at: usize| {
         let row = &cross.rows[at];
         let met = cross
             .columns()
-            .map(|other| Cell::maybe(cross.meetings.between(row.bot, other).map(cell)));
+            .map(|other| Cell::maybe(cell(row.bot, other)));
         [Cell::number(row.rank), Cell::text(&row.name)]
             .into_iter()
             .chain(met)
@@ -425,7 +478,7 @@ pub fn explanation(explanation: &RankExplanation) -> String {
             Cell::number(if term.cut {
                 format!("({} cut)", number(term.value))
             } else {
-                number(term.value)
+                sum.name.show(term.value)
             })
         });
         table.column("Why", &sum.terms, |term| Cell::text(&term.why));
@@ -437,7 +490,7 @@ pub fn explanation(explanation: &RankExplanation) -> String {
         blocks.push(format!(
             "{} = {}{tied}\n  {}{terms}",
             sum.name,
-            number(sum.value),
+            sum.name.show(sum.value),
             meaning(sum.name)
         ));
     }
@@ -450,11 +503,16 @@ pub fn meaning(criterion: Criterion) -> &'static str {
         Criterion::Points => {
             "A win is worth 1 and a draw ½; with more seats, the share of the others that it beat."
         }
+        Criterion::MeanScore(Better::Higher) => "Its mean score per match: higher is better.",
+        Criterion::MeanScore(Better::Lower) => "Its mean score per match: lower is better.",
+        Criterion::RelativeScore => {
+            "Its mean score per match, where the best bot on each seed scores 100."
+        }
         Criterion::Tiebreak(Tiebreak::HeadToHead) => {
             "The points that it scored against the bots that were still tied with it."
         }
         Criterion::Tiebreak(Tiebreak::Buchholz) => {
-            "The sum of its opponents' points: higher means that it met stronger bots."
+            "The sum of its opponents' points: a better sum means that it met stronger bots."
         }
         Criterion::Tiebreak(Tiebreak::BuchholzCut1) => {
             "The sum of its opponents' points, without the weakest opponent \
@@ -475,7 +533,8 @@ pub fn meaning(criterion: Criterion) -> &'static str {
             "Its place in the previous stage, or in the random draw. \
              Among bots that got equally far, lower is better."
         }
-        Criterion::Score => "The sum of its scores in the game: higher is better.",
+        Criterion::Score(Better::Higher) => "The sum of its scores in the game: higher is better.",
+        Criterion::Score(Better::Lower) => "The sum of its scores in the game: lower is better.",
         Criterion::Turns => "The number of turns that it needed: fewer is better.",
     }
 }

@@ -52,6 +52,7 @@ impl SeasonRound {
                 .map(|(name, &team)| (mask.name(name), team))
                 .collect(),
             pairs: self.pairs.clone(),
+            sets: self.sets.clone(),
             ..*self
         })
     }

@@ -8,6 +8,7 @@ mod masked;
 mod next;
 mod outdated;
 mod round;
+mod scores;
 pub mod simulation;
 mod table;
 mod teams;

@@ -3,15 +3,17 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use super::scores::scored_sets;
 use crate::error::Result;
-use crate::games::duel;
+use crate::games::{Better, duel};
+use crate::stats::adjusted::ScoredSet;
 use crate::stats::ratings::PairResults;
 use crate::tournament::BotId;
 use crate::tournament::config::Config;
 use crate::tournament::ledger::Ledger;
 use crate::tournament::plan::{FrozenEntry, TournamentSettings};
 use crate::tournament::run::{Facts, RecordIndex, Run};
-use crate::tournament::stage::StageResults;
+use crate::tournament::stage::{MatchResult, StageResults};
 use crate::tournament::standings::{Meetings, Standings};
 
 /// How a round's record index is used when the round is read.
@@ -44,6 +46,8 @@ pub struct SeasonRound {
     pub teams: HashMap<String, usize>,
     /// The results that count towards ratings. Bots are indexes into `parts`.
     pub(super) pairs: Vec<PairResults>,
+    /// The scores that count, in a practice round that ranks by score.
+    pub(super) sets: Vec<ScoredSet>,
 }
 
 /// A team that played in a round.
@@ -125,6 +129,10 @@ impl SeasonRound {
             stages => Meetings::of(stages).pairs(&bots),
         };
         pairs.retain(|pair| !parts[pair.a].is_disqualified && !parts[pair.b].is_disqualified);
+        let sets = match &ledger.stages[..] {
+            [only] if !is_final && only.stage.scoring.is_by_score() => scored_sets(only, &bots),
+            _ => Vec::new(),
+        };
         Ok(Self {
             number,
             is_final,
@@ -136,6 +144,7 @@ impl SeasonRound {
             parts,
             teams: HashMap::new(),
             pairs,
+            sets,
         })
     }
 
@@ -154,13 +163,19 @@ impl SeasonRound {
         title(self.number, self.is_final)
     }
 
+    /// The direction of the scores, if its first stage ranks by them.
+    pub fn ranks_by_score(&self) -> Option<Better> {
+        let stage = &self.run.plan.settings.stages[0];
+        stage.scoring.is_by_score().then(|| stage.better())
+    }
+
     /// Whether a round played under `config` would belong to the same period as this one.
     pub fn has_rules_of(&self, config: &Config) -> bool {
         self.rule_changes(&config.settings(config.stages.clone()))
             .is_empty()
     }
 
-    /// Describes how the game, its limits and its number of seats differ in `now`.
+    /// Describes how the game, its limits, its points and its number of seats differ in `now`.
     pub(super) fn rule_changes(&self, now: &TournamentSettings) -> Vec<String> {
         let before = &self.run.plan.settings;
         let mut changes = before.changes(&TournamentSettings {
@@ -168,6 +183,10 @@ impl SeasonRound {
             stages: before.stages.clone(),
             ..now.clone()
         });
+        let [scored, scores] = [before, now].map(|it| it.stages[0].practice_scoring().name());
+        if scored != scores {
+            changes.push(format!("points was {scored}, and is now {scores}"));
+        }
         let [before, now] = [before, now].map(|it| it.stages[0].seats);
         if before != now {
             changes.push(format!("seats was {before}, and is now {now}"));
@@ -196,13 +215,17 @@ pub(super) fn divide_into_periods(rounds: &mut [SeasonRound]) {
 /// The pairwise results of a single-player game. Each seed counts as one match between all the
 /// bots, decided by who won and then by score.
 fn solo_pairs(results: &StageResults<'_>, bots: &[BotId]) -> Vec<PairResults> {
-    // For each bot and seed, its place and its negated score, so that lower is better in both.
+    // For each bot and seed, its place and its negated merit, so that lower is better in both.
+    let outcome = |result: &MatchResult<'_>| {
+        let score = match result.score_of(result.seats[0]) {
+            Some(counted) => counted.score,
+            None => result.record?.seats[0].score,
+        };
+        Some((result.places()?[0], -results.stage.better().merit(score)))
+    };
     let mut outcomes_by_bot: HashMap<BotId, Vec<_>> = HashMap::new();
     for series in results.series() {
-        let outcomes = series
-            .matches
-            .iter()
-            .map(|result| Some((result.places()?[0], -result.record?.seats[0].score)));
+        let outcomes = series.matches.iter().map(outcome);
         outcomes_by_bot.insert(series.bots[0], outcomes.collect());
     }
     let outcomes = Vec::from_iter(

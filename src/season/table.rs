@@ -1,5 +1,5 @@
 //! The season's ladder: a Bradley-Terry fit over all matches of a period, with each version rated
-//! as a separate player.
+//! as a separate player. A season that ranks by score uses mean scores instead.
 
 use std::collections::BTreeMap;
 
@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::stats::elo::Z_95;
 use crate::stats::ratings::{self, PairResults};
 use crate::tournament::run::ROUNDS;
-use crate::tournament::stage::{BotStatus, round_to};
+use crate::tournament::stage::{BotStatus, MeanScore, round_to};
 use crate::tournament::standings::{NotPlaying, StandingsRow};
 
 #[derive(Serialize)]
@@ -28,6 +28,8 @@ pub struct SeasonLadder {
     /// The changes to the rules that started the period.
     pub changes: Vec<String>,
     pub matches_played: usize,
+    /// Whether teams are ranked by `score`, and not by `rating`.
+    pub by_score: bool,
     pub standings: Vec<LadderRow>,
     /// The teams that have no working version.
     pub not_playing: Vec<NotPlaying>,
@@ -52,6 +54,9 @@ pub struct LadderRow {
     pub rating: f64,
     pub rating_low: f64,
     pub rating_high: f64,
+    /// In a season that ranks by score, the mean score to expect against the current field.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<MeanScore>,
     /// The results of this version in this period.
     #[serde(flatten)]
     pub record: VersionTotals,
@@ -101,7 +106,7 @@ struct PeriodResults {
 
 impl Season {
     /// The practice rounds of the period of `last`, up to that one.
-    fn period_through<'s>(
+    pub(super) fn period_through<'s>(
         &'s self,
         last: &'s SeasonRound,
     ) -> impl Iterator<Item = &'s SeasonRound> {
@@ -200,6 +205,7 @@ impl Season {
                 .map(|it| it.changes.clone())
                 .unwrap_or_default(),
             matches_played: period.iter().map(|it| it.standings.matches_played).sum(),
+            by_score: last.is_some_and(|it| it.ranks_by_score().is_some()),
             standings: last.map(|last| self.ladder_rows(last)).unwrap_or_default(),
             not_playing: refusals(false),
             refused: refusals(true),
@@ -216,6 +222,8 @@ impl Season {
         let results = self.period_results(last);
         let ratings = ratings::with_errors(results.versions, &results.pairs, &results.current);
         let totals = Self::records(self.period_through(last));
+        let by_score = last.ranks_by_score();
+        let mut scores = by_score.map(|_| self.mean_scores(last).into_iter());
 
         let mut rows = Vec::new();
         let participants = last.parts.iter().zip(&last.standings.standings);
@@ -230,6 +238,7 @@ impl Season {
                 rating: round_to(rating, 1),
                 rating_low: round_to(rating - Z_95 * error, 1),
                 rating_high: round_to(rating + Z_95 * error, 1),
+                score: scores.as_mut().and_then(|scores| scores.next()?),
                 record: totals[&(part.team, part.version)],
                 status: round_row.status,
                 team: part.team,
@@ -238,9 +247,11 @@ impl Season {
         }
 
         // In a practice round only a disqualified team has a status, and it goes last.
-        let sort_key = |row: &LadderRow| match row.status {
-            Some(_) => f64::NEG_INFINITY,
-            None => row.rating,
+        let sort_key = |row: &LadderRow| match (by_score, row.score) {
+            _ if row.status.is_some() => f64::NEG_INFINITY,
+            (Some(better), Some(score)) => better.merit(score.mean),
+            (Some(_), None) => f64::MIN,
+            (None, _) => row.rating,
         };
         rows.sort_by(|a, b| {
             sort_key(b)
@@ -253,14 +264,19 @@ impl Season {
         rows
     }
 
-    /// For each round, the rating of each participant after it. A final has no ratings.
-    pub fn history(&self) -> Vec<Vec<f64>> {
+    /// For each round, the rating or mean score of each participant after it. A final has none.
+    pub fn history(&self) -> Vec<Vec<Option<f64>>> {
         let ratings_after = |round: &SeasonRound| {
             if round.is_final {
                 return Vec::new();
             }
+            if round.ranks_by_score().is_some() {
+                let scores = self.mean_scores(round).into_iter();
+                return scores.map(|score| Some(score?.mean)).collect();
+            }
             let results = self.period_results(round);
-            ratings::most_likely(results.versions, &results.pairs, &results.current)
+            let ratings = ratings::most_likely(results.versions, &results.pairs, &results.current);
+            ratings.into_iter().map(Some).collect()
         };
         self.rounds.par_iter().map(ratings_after).collect()
     }

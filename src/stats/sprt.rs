@@ -9,6 +9,7 @@ mod tests;
 
 use super::elo::portable::ln;
 use super::elo::{ELO_PER_DEVIATION, MatchTally, ScoreSample, expected_score};
+use super::lead::LeadTally;
 use crate::error::{Error, Result};
 
 /// How many times [`with_lead`] linearises its constraint.
@@ -117,7 +118,28 @@ impl Sprt {
     /// The state of the test after `tally`. It is valid to check this after every pair, from the
     /// first.
     pub fn status(&self, tally: MatchTally) -> SprtStatus {
-        let llr = self.llr(tally);
+        self.status_at(self.llr(tally))
+    }
+
+    /// The state of the test after these leads in score. Scores have no common scale, so the bounds
+    /// are taken as normalised Elo.
+    ///
+    /// This is the sequential t-test, with its likelihood ratio expanded to second order.
+    pub fn status_by_score(&self, leads: LeadTally) -> SprtStatus {
+        let standardised = if leads.squares > 0.0 {
+            leads.sum / leads.squares.sqrt()
+        } else {
+            0.0
+        };
+        let log_likelihood = |elo: f64| {
+            let effect = elo / ELO_PER_DEVIATION * std::f64::consts::SQRT_2;
+            let fit = effect * standardised;
+            fit * leads.count.sqrt() + fit * fit / 4.0 - leads.count * effect * effect / 2.0
+        };
+        self.status_at(log_likelihood(self.elo1) - log_likelihood(self.elo0))
+    }
+
+    fn status_at(&self, llr: f64) -> SprtStatus {
         let verdict = if llr >= self.upper {
             SprtVerdict::Better
         } else if llr <= self.lower {

@@ -18,12 +18,18 @@ const PERTURBATION_DECAY: f64 = 0.101;
 /// Spall's exponent for the decay of the steps.
 const STEP_DECAY: f64 = 0.602;
 
+/// How far the result of a pair typically is from a draw, if wins are counted.
+const TYPICAL_RESULT: f64 = 0.35;
+
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Spsa {
     /// How many trials it has learnt from.
     pub trials: usize,
     /// The start, and the point after each batch.
     path: Vec<Vec<f64>>,
+    /// The sum of the squared leads so far, when it learns from scores.
+    #[serde(default)]
+    squared_leads: f64,
 }
 
 /// Two points to play against each other.
@@ -37,6 +43,7 @@ impl Spsa {
         Self {
             trials: 0,
             path: vec![start],
+            squared_leads: 0.0,
         }
     }
 
@@ -90,6 +97,22 @@ impl Spsa {
             .map(|(index, at)| (at + step * pull(index)).clamp(0.0, 1.0));
         self.path.push(next.collect());
         self.trials += results.len();
+    }
+
+    /// Like [`Self::learn`], but each trial comes with its first point's lead in score. Leads are
+    /// measured against their typical size so far, so that the game's units do not matter.
+    pub fn learn_from_leads(&mut self, planned: usize, mut results: Vec<(SpsaTrial, f64)>) {
+        self.squared_leads += results.iter().map(|(_, lead)| lead * lead).sum::<f64>();
+        let typical = (self.squared_leads / (self.trials + results.len()) as f64).sqrt();
+        for (_, result) in &mut results {
+            let lead = if typical > 0.0 {
+                *result / typical
+            } else {
+                0.0
+            };
+            *result = 0.5 + TYPICAL_RESULT * lead;
+        }
+        self.learn(planned, &results);
     }
 
     /// The mean of the later half of its path, which is steadier than the last point.

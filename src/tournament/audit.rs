@@ -15,6 +15,7 @@ use crate::error::{ErrorKind, Result};
 use crate::games::Game;
 use crate::games::ask_rules;
 use crate::record::Record;
+use crate::referee::LoadedGame;
 
 /// One problem that verification found, and where it is.
 #[derive(Debug, Clone, serde::Serialize)]
@@ -63,12 +64,15 @@ pub fn check_frozen(run: &Run, facts: &Facts) -> Vec<Problem> {
 
 /// Checks the pairings and records of a run. Standings are derived from these, so they need no
 /// check of their own.
-pub fn check_run(run: &Run, facts: &Facts, game: &dyn Game) -> Result<Vec<Problem>> {
+pub fn check_run(run: &Run, facts: &Facts, loaded: &LoadedGame) -> Result<Vec<Problem>> {
     let mut problems = Vec::new();
     for (path, error) in &facts.damaged {
         // If the file still parses as a record, a replay can show where it was changed.
         let finding = match Record::read(path) {
-            Ok((record, None)) if record.head.setup == run.plan.settings.setup => {
+            Ok((record, None))
+                if loaded.in_setup(&record.head.setup).setup == record.head.setup =>
+            {
+                let game = loaded.in_setup(&record.head.setup).game.as_ref();
                 check_record(&record, false, game)?
             }
             _ => None,
@@ -81,7 +85,7 @@ pub fn check_run(run: &Run, facts: &Facts, game: &dyn Game) -> Result<Vec<Proble
     let ids: Vec<MatchId> = facts.records.keys().copied().collect();
     let findings: Vec<Option<String>> = ids
         .par_iter()
-        .map(|&id| check_match(run, id, &expected, game))
+        .map(|&id| check_match(run, id, &expected, loaded))
         .collect::<Result<_>>()?;
     for (&id, finding) in ids.iter().zip(findings) {
         if let Some(problem) = finding {
@@ -106,7 +110,7 @@ fn check_match(
     run: &Run,
     id: MatchId,
     expected: &ExpectedMatches<'_>,
-    game: &dyn Game,
+    loaded: &LoadedGame,
 ) -> Result<Option<String>> {
     let (record, checksum) = match Record::read(&run.record_path(id)) {
         Err(error) if error.kind() == ErrorKind::Input => return Ok(Some(error.cause().into())),
@@ -126,6 +130,7 @@ fn check_match(
         }
     }
 
+    let game = loaded.in_setup(&record.head.setup).game.as_ref();
     match ask_rules(|| check_record(&record, checksum.is_some(), game)) {
         Err(error) if error.is_of_rules() => {
             Ok(Some(format!("it cannot be replayed: {}", error.cause())))

@@ -101,7 +101,7 @@ impl Workers for InProcessWorkers {
         _listen: Listener<'_>,
     ) -> Result<Vec<SetAside>> {
         let play = |job: &MatchJob| {
-            let seed = run.plan.match_seed(job.id);
+            let seed = run.plan.match_seed(job.id, job.seats.len());
             let seat = |&bot: &BotId| {
                 InProcessBot::new(
                     &run.plan.bots[bot],

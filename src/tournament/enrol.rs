@@ -14,9 +14,8 @@ use super::plan::{Absentee, FrozenEntry, Plan, TournamentSettings};
 use crate::bot::{Bot, BotRunner, Entry, Export, Files, Intake, STARTER_PREFIX};
 use crate::chance::Seed;
 use crate::error::{Error, ErrorKind, Rejection, Result};
-use crate::games::Game;
 use crate::record::MatchInPlay;
-use crate::referee::Venue;
+use crate::referee::{LoadedGame, Venue};
 use crate::text;
 
 /// The most characters of a name that a folder name keeps.
@@ -132,6 +131,7 @@ impl Config {
 
         let mut warnings = self.warnings(&plan, has_untrusted);
         warnings.extend(observed::warnings(&observed));
+        warnings.extend(self.exposed_setups()?);
         Ok(Enrolment {
             plan,
             bots,
@@ -143,16 +143,20 @@ impl Config {
 
     /// The match seeds of each stage whose series all use the same seeds, by the stage's number.
     fn shared_seeds(&self, run_seed: Seed) -> Vec<(u32, Vec<Seed>)> {
-        let game = self.loaded.game.as_ref();
         (1..)
             .zip(&self.stages)
             .filter(|(_, stage)| stage.kind.shares_seeds)
-            .map(|(number, stage)| (number, stage_seeds(run_seed, number, stage, game)))
+            .map(|(number, stage)| (number, stage_seeds(run_seed, number, stage, &self.loaded)))
             .collect()
     }
 
     fn warnings(&self, plan: &Plan, has_untrusted: bool) -> Vec<Error> {
         let mut warnings = self.loaded.game.warnings();
+        for other in &self.loaded.other_setups {
+            let mut own = other.game.warnings();
+            own.retain(|new| warnings.iter().all(|old| old.cause() != new.cause()));
+            warnings.extend(own);
+        }
         if self.seed_is_short && has_untrusted {
             let cause = "the seed is short: a bot could find it from its own BOTBOUT_SEED, and \
                          so learn what is hidden from it";
@@ -331,13 +335,16 @@ pub fn folder_name(name: &str, n: usize) -> String {
     if n == 1 { stem } else { format!("{stem}-{n}") }
 }
 
-/// The seeds that every series of a stage uses. They cycle through the game's levels.
-fn stage_seeds(run_seed: Seed, number: u32, stage: &Stage, game: &dyn Game) -> Vec<Seed> {
+/// The seeds that every series of a stage uses. They cycle through the levels of each setup.
+fn stage_seeds(run_seed: Seed, number: u32, stage: &Stage, loaded: &LoadedGame) -> Vec<Seed> {
     let seed_for = |index: usize| {
         let first = run_seed.derive(&format!("solo {number} {index}"));
+        let setup = stage.setup_of_set(index).unwrap_or(&loaded.setup);
+        let game = &loaded.in_setup(setup).game;
+        let cycle = index / stage.setups.len().max(1);
         let gives_next_level = |seed: &Seed| {
             let (level, levels) = game.level(MatchInPlay::rules_seed(*seed));
-            level == index % levels.max(1)
+            level == cycle % levels.max(1)
         };
         (0..MAX_SEED_TRIES)
             .map(|n| first.nth(n))

@@ -1,5 +1,6 @@
 //! Makes rulings: checks the judge's request against the run, and appends it.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::digest::Stored;
@@ -88,8 +89,19 @@ pub fn replay(ledger: &Ledger<'_>, run: &Run, target: &str) -> Result<RulingActi
         return Err(Error::input(format!("{target} has not been played yet"))
             .remedy("`botbout run` plays it"));
     }
+
+    // A replay gets a new seed, which the rest of a duplicate set has to share.
+    let set_of = |entry: &MatchResult<'_>| {
+        let stage = ledger.plan.stage(entry.id.stage)?;
+        let index = stage.set_index(entry.id, entry.seats.len());
+        Some((entry.id.series_id(), index))
+    };
+    let sets = BTreeSet::from_iter(found.into_iter().map(set_of));
+    let in_sets = ledger
+        .matches()
+        .filter(|entry| sets.contains(&set_of(entry)));
     Ok(RulingAction::Replay {
-        matches: ids(&found),
+        matches: in_sets.map(|entry| entry.id).collect(),
     })
 }
 

@@ -243,25 +243,39 @@ impl Plan {
             .map_or(&[], |(_, seeds)| seeds)
     }
 
-    pub fn match_seed(&self, id: MatchId) -> Seed {
-        self.seeds_of(id.stage)
-            .get(id.number as usize - 1)
-            .copied()
-            .unwrap_or_else(|| self.seed.derive(&format!("match {id}")))
+    /// The seed of match `id`, at a table of `size`. The matches of a duplicate set share one.
+    pub fn match_seed(&self, id: MatchId, size: usize) -> Seed {
+        let set_size = self.stage(id.stage).map_or(1, |stage| stage.set_size(size));
+        let set = (id.number as usize - 1) / set_size;
+        let first = MatchId {
+            number: (set * set_size + 1) as u32,
+            ..id
+        };
+        let shared = self.seeds_of(id.stage).get(set).copied();
+        shared.unwrap_or_else(|| self.seed.derive(&format!("match {first}")))
+    }
+
+    /// The setup of match `id`, at a table of `size`.
+    pub fn match_setup(&self, id: MatchId, size: usize) -> &Setup {
+        self.stage(id.stage)
+            .and_then(|stage| stage.setup_of_set(stage.set_index(id, size)))
+            .unwrap_or(&self.settings.setup)
     }
 
     /// Summarises the record of match `id`. Fails if the record does not belong to that match of
     /// this run.
     pub fn summarise(&self, id: MatchId, head: Head, checksum: Checksum) -> Result<MatchSummary> {
         let settings = &self.settings;
-        let same_game = head.setup == settings.setup && head.own_game == settings.own_game;
+        let size = head.players.len();
+        let same_game =
+            head.setup == *self.match_setup(id, size) && head.own_game == settings.own_game;
         let has_unknown_player = head
             .players
             .iter()
             .any(|player| self.bot(&player.name).is_none());
         let mismatches = [
             (head.id != id.to_string(), "id"),
-            (head.seed != self.match_seed(id), "seed"),
+            (head.seed != self.match_seed(id, size), "seed"),
             (!same_game, "game"),
             (head.limits != settings.limits || head.unofficial, "limits"),
             (has_unknown_player, "players"),

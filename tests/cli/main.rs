@@ -55,6 +55,7 @@ mod resident;
 mod resume;
 mod runtimes;
 mod schemas;
+mod scores;
 mod scratch;
 mod season;
 mod secrets;

@@ -22,14 +22,16 @@ pub struct CustomGame {
 }
 
 /// What all the matches of a custom game share.
+#[derive(Clone)]
 pub struct RulesProgram {
     pub source: RulesSource,
     pub seats: RangeInclusive<usize>,
-    pub phases: Vec<Phase>,
+    pub phases: Arc<[Phase]>,
     pub options: Options,
     pub protocol: Protocol,
+    pub lower_is_better: bool,
     /// Processes between matches. Starting one costs more than answering a whole match.
-    idle: Mutex<Vec<RulesProcess>>,
+    idle: Arc<Mutex<Vec<RulesProcess>>>,
 }
 
 impl CustomGame {
@@ -40,9 +42,10 @@ impl CustomGame {
             source,
             options: manifest.options_with(options)?,
             seats: manifest.seat_range(),
-            phases: manifest.compile_phases(files, &document)?,
+            phases: manifest.compile_phases(files, &document)?.into(),
             protocol: manifest.protocol(),
-            idle: Mutex::default(),
+            lower_is_better: manifest.lower_is_better,
+            idle: Arc::default(),
         };
         Ok(Self {
             rules: Arc::new(rules),
@@ -87,6 +90,22 @@ impl Game for CustomGame {
         is_bare_text.then(|| line.into())
     }
 
+    fn lower_is_better(&self) -> bool {
+        self.rules.lower_is_better
+    }
+
+    fn with_options(&self, options: &Options) -> Option<Box<dyn Game>> {
+        // Each match is sent its options, so the two games can share their processes.
+        let rules = RulesProgram {
+            options: options.clone(),
+            ..RulesProgram::clone(&self.rules)
+        };
+        Some(Box::new(Self {
+            rules: Arc::new(rules),
+            simulated: SharedMatch::default(),
+        }))
+    }
+
     fn protocol(&self) -> Protocol {
         self.rules.protocol
     }
@@ -94,12 +113,20 @@ impl Game for CustomGame {
 
 impl RulesProgram {
     pub fn start_request(&self, seats: usize, seed: Seed) -> Value {
-        json!({
+        self.with_settings(json!({
             "op": "start",
             "seed": json_seed(&mut seed.rng()),
             "seats": seats,
-            "options": self.options,
-        })
+        }))
+    }
+
+    /// Adds the game's settings to a `start` or `load` request.
+    pub fn with_settings(&self, mut request: Value) -> Value {
+        request["options"] = json!(self.options);
+        if self.lower_is_better {
+            request["lower_is_better"] = json!(true);
+        }
+        request
     }
 
     /// An idle process, or else a new one.

@@ -37,6 +37,8 @@ pub struct GameManifest {
     /// Whether bots are sent text instead of JSON.
     #[serde(default)]
     text: bool,
+    #[serde(default)]
+    pub lower_is_better: bool,
     launch: Option<LaunchPer>,
     #[serde(default)]
     limits: Limits,

@@ -48,6 +48,7 @@ pub struct CustomMatch {
 struct AnnouncedMove {
     clocks_after: Clocks,
     fault: Option<String>,
+    plays_on: bool,
 }
 
 /// Who chose a move. The rules may reject a bot's move, but not their own fallback.
@@ -211,6 +212,7 @@ impl CustomMatch {
             AnnouncedMove {
                 clocks_after,
                 fault: None,
+                plays_on: false,
             }
         });
 
@@ -295,10 +297,15 @@ impl CustomMatch {
             request["seat"] = json!(self.due_seat()?);
         }
         if let Some(AnnouncedMove {
-            fault: Some(fault), ..
+            fault: Some(fault),
+            plays_on,
+            ..
         }) = &self.announced
         {
             request["fault"] = json!(fault);
+            if *plays_on {
+                request["play_on"] = json!(true);
+            }
         }
         self.ask(&request, |response: MoveResponse| {
             match &response.chosen {
@@ -434,6 +441,7 @@ impl Match for CustomMatch {
         self.announced = Some(AnnouncedMove {
             clocks_after: report.clocks.clone(),
             fault: report.fault,
+            plays_on: report.plays_on,
         });
     }
 }

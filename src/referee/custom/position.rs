@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::game::RulesProgram;
-use crate::games::{Due, Outcome, Protocol, Score, Seat};
+use crate::games::{Better, Due, Outcome, Protocol, Score, Seat};
 use crate::limits::Limits;
 
 #[derive(Deserialize)]
@@ -90,10 +90,12 @@ impl PositionResponse {
             }
             turns.push_back(turn);
         }
+        let better = Better::new(rules.lower_is_better);
+        let merits = Vec::from_iter(scores.iter().map(|score| better.merit(score.0)));
         Ok(RulesPosition {
             turns,
             is_simultaneous,
-            outcome: Outcome::ranked(&scores, scores.clone()),
+            outcome: Outcome::ranked(&merits, scores),
         })
     }
 }

@@ -23,6 +23,7 @@ const REQUESTS_PER_PROCESS: usize = 10_000;
 const QUOTE_LENGTH: usize = 300;
 
 /// How a rules program is started.
+#[derive(Clone)]
 pub enum RulesSource {
     /// In its own sandbox.
     Frozen(Arc<BotRunner>, Bot),

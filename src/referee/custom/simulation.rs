@@ -44,12 +44,11 @@ struct CustomSimulation {
 impl Simulator for CustomGame {
     fn load(&self, state: &[u8], seed: Seed) -> Result<Box<dyn Simulation>> {
         let state: Value = crate::json::parse(state, "a state")?;
-        self.simulate(json!({
+        self.simulate(self.rules.with_settings(json!({
             "op": "load",
             "state": state,
             "seed": json_seed(&mut seed.rng()),
-            "options": self.rules.options,
-        }))
+        })))
     }
 
     fn begin(&self, seats: usize, seed: Seed) -> Result<Box<dyn Simulation>> {

@@ -27,7 +27,7 @@ enum OfferedGame {
 }
 
 pub struct SimulatorOffer {
-    command: String,
+    pub command: String,
     read: Vec<PathBuf>,
 }
 

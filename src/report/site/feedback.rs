@@ -12,7 +12,7 @@ use super::pages::{self, FeedbackRecipient, SeasonEntry, SeasonView};
 use super::{Disclosure, RunSite, SeasonSite, SiteCache};
 use crate::bot::{Files, MoodleOwner, Owner, OwnerId, STARTER_PREFIX, private_file_name};
 use crate::error::{Error, Result};
-use crate::games::Game;
+use crate::referee::LoadedGame;
 use crate::sandbox::interrupt;
 use crate::season::Season;
 use crate::tournament::mask::Mask;
@@ -144,7 +144,7 @@ fn season_entry<'a>(season: &Season, view: SeasonView<'a>, name: &str) -> Option
 pub fn write(
     run: &Run,
     facts: &Facts,
-    game: &dyn Game,
+    loaded: &LoadedGame,
     season: Option<&Season>,
     masks: &[Mask],
     folder: &Path,
@@ -160,7 +160,7 @@ pub fn write(
     let site = RunSite::new(
         &masked_run,
         &masked_facts,
-        game,
+        loaded,
         &cache,
         Disclosure::default(),
     );

@@ -7,8 +7,7 @@ use rayon::prelude::*;
 use super::output_folder::{OutputFolder, OutputKind};
 use super::{Address, Disclosure, RunSite, SeasonSite, SiteCache, replays};
 use crate::error::{Error, Result};
-use crate::games::Game;
-use crate::referee::Venue;
+use crate::referee::{LoadedGame, Venue};
 use crate::sandbox::interrupt;
 use crate::season::{Season, SeasonRound};
 use crate::tournament::mask::Mask;
@@ -35,13 +34,13 @@ pub fn write(
     run: &Run,
     facts: &Facts,
     mask: &Mask,
-    game: &dyn Game,
+    loaded: &LoadedGame,
     disclosure: Disclosure,
     folder: &Path,
 ) -> Result<WrittenSite> {
     let (run, facts) = mask.apply(run, facts);
     write_run(
-        &RunSite::new(&run, &facts, game, &SiteCache::default(), disclosure),
+        &RunSite::new(&run, &facts, loaded, &SiteCache::default(), disclosure),
         folder,
         None,
     )
@@ -82,13 +81,7 @@ pub fn write_season(
         }
         let loaded = round.run.load_game(venue)?;
         let cache = SiteCache::default();
-        let site = RunSite::new(
-            &round.run,
-            &round.facts,
-            loaded.game.as_ref(),
-            &cache,
-            disclosure,
-        );
+        let site = RunSite::new(&round.run, &round.facts, &loaded, &cache, disclosure);
         let site = RunSite {
             in_season: true,
             ..site

@@ -26,6 +26,8 @@ use season::SeasonSite;
 
 use crate::error::{Error, Result};
 use crate::games::Game;
+use crate::record::Record;
+use crate::referee::LoadedGame;
 use crate::tournament::BotId;
 use crate::tournament::ledger::Ledger;
 use crate::tournament::run::{Facts, Run};
@@ -44,7 +46,7 @@ pub struct Disclosure {
 /// copies.
 struct RunSite<'a> {
     run: &'a Run,
-    game: &'a dyn Game,
+    loaded: &'a LoadedGame,
     ledger: Ledger<'a>,
     cache: &'a SiteCache,
     disclosure: Disclosure,
@@ -58,13 +60,13 @@ impl<'a> RunSite<'a> {
     fn new(
         run: &'a Run,
         facts: &'a Facts,
-        game: &'a dyn Game,
+        loaded: &'a LoadedGame,
         cache: &'a SiteCache,
         disclosure: Disclosure,
     ) -> Self {
         Self {
             run,
-            game,
+            loaded,
             ledger: Ledger::new(&run.plan, facts),
             cache,
             disclosure,
@@ -143,6 +145,11 @@ impl<'a> RunSite<'a> {
                 .then(|| Ok(replays::file(self, id)?.bytes)),
         }
         .transpose()
+    }
+
+    /// The game as it was set up for `record`.
+    fn game_of(&self, record: &Record) -> &dyn Game {
+        self.loaded.in_setup(&record.head.setup).game.as_ref()
     }
 
     fn has_field(&self) -> bool {

@@ -57,7 +57,7 @@ impl PackedFilm {
             Ok(record) => record,
             Err(error) => return without_film("its record is damaged", error),
         };
-        match ask_rules(|| film::pack(&record, site.game, context, output)) {
+        match ask_rules(|| film::pack(&record, site.game_of(&record), context, output)) {
             Ok(Ok(packed)) => Ok(Self {
                 packed,
                 problem: None,
@@ -72,21 +72,22 @@ impl PackedFilm {
 }
 
 fn context(site: &RunSite<'_>, id: MatchId) -> MatchContext {
-    let seats = site
+    let seated = site
         .ledger
         .facts
         .records
         .get(&id)
         .into_iter()
         .flat_map(|summary| &summary.seats);
+    let seats = seated.clone().count();
     let superseded = MatchContext {
-        bot_pages: seats
+        bot_pages: seated
             .map(|seated| site.bot_page(seated.bot).to_string())
             .collect(),
         seed: site
             .ledger
             .is_complete()
-            .then(|| site.run.plan.match_seed(id).to_string()),
+            .then(|| site.run.plan.match_seed(id, seats).to_string()),
         note: Some(SUPERSEDED.into()),
         ..MatchContext::default()
     };

@@ -10,7 +10,7 @@ pub struct SeasonSite<S> {
     pub season: S,
     pub ladder: SeasonLadder,
     /// The result of [`Season::history`].
-    pub history: Vec<Vec<f64>>,
+    pub history: Vec<Vec<Option<f64>>>,
     /// The version of the season that it shows, if it is served live.
     pub version: Option<String>,
 }

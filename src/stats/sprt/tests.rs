@@ -149,3 +149,24 @@ fn invalid_settings_are_refused() {
         );
     }
 }
+
+#[test]
+fn the_test_by_score_keeps_its_error_rates() {
+    let test = Sprt::new(EloModel::Normalized, 0.0, 60.0, 0.05, 0.05).unwrap();
+    let mut rng = crate::chance::Seed::from_text("leads").rng();
+    let mut passes_in_1000 = |elo: f64| {
+        // Uniform leads with a standard deviation of 1.
+        let mean = elo / ELO_PER_DEVIATION * std::f64::consts::SQRT_2;
+        let mut passes = 0;
+        for _ in 0..1000 {
+            let mut leads = LeadTally::default();
+            while test.status_by_score(leads).verdict == SprtVerdict::Undecided {
+                leads.add(mean + 12f64.sqrt() * (rng.fraction() - 0.5));
+            }
+            passes += usize::from(test.status_by_score(leads).verdict == SprtVerdict::Better);
+        }
+        passes
+    };
+    let passes = [passes_in_1000(0.0), passes_in_1000(60.0)];
+    assert!(passes[0] < 70 && passes[1] > 930, "{passes:?}");
+}

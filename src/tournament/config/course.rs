@@ -8,6 +8,8 @@ use serde::Deserialize;
 use crate::document::Document;
 use crate::error::{Error, Result};
 
+const MAX_MARKS: f64 = 1e6;
+
 #[derive(Debug, Clone, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct SeasonTable {
@@ -53,8 +55,36 @@ fn default_faults_at() -> f64 {
 pub struct Threshold {
     pub opponent: String,
     /// The percentage of the points against that opponent that earns `marks`.
-    pub percent: f64,
+    pub percent: Option<f64>,
+    /// In place of `percent`, the mean score against that opponent that earns `marks`.
+    pub score: Option<f64>,
     pub marks: f64,
+}
+
+impl Threshold {
+    /// `key` is the path of its table.
+    fn validate(&self, key: &str) -> Result<()> {
+        match (self.percent, self.score) {
+            (Some(percent), None) if percent > 0.0 && percent < 1.0 => {
+                let cause = format!(
+                    "{percent} percent looks like a share, and nearly any bot would reach it"
+                );
+                return Err(Error::input(cause)
+                    .at_key(format!("{key}.percent"))
+                    .remedy(format!("write {}", (percent * 100.0).round())));
+            }
+            (Some(percent), None) => require_range(&format!("{key}.percent"), percent, 0.0, 100.0)?,
+            (None, Some(score)) => require_range(&format!("{key}.score"), score, -1e18, 1e18)?,
+            _ => {
+                return Err(
+                    Error::input("a threshold needs either `percent` or `score`")
+                        .at_key(key)
+                        .remedy("give one, such as percent = 60"),
+                );
+            }
+        }
+        require_range(&format!("{key}.marks"), self.marks, 0.0, MAX_MARKS)
+    }
 }
 
 impl MarksTable {
@@ -95,22 +125,11 @@ impl MarksTable {
     }
 
     pub(super) fn validate(&self) -> Result<()> {
-        const MAX_MARKS: f64 = 1e6;
         require_range("rank", self.rank, 0.0, MAX_MARKS)?;
         require_range("faults", self.faults, 0.0, MAX_MARKS)?;
         require_range("faults_at", self.faults_at, 0.001, 100.0)?;
-        for (index, Threshold { percent, marks, .. }) in self.threshold.iter().enumerate() {
-            let key = format!("threshold.{index}.percent");
-            if *percent > 0.0 && *percent < 1.0 {
-                let cause = format!(
-                    "{percent} percent looks like a share, and nearly any bot would reach it"
-                );
-                return Err(Error::input(cause)
-                    .at_key(key)
-                    .remedy(format!("write {}", (percent * 100.0).round())));
-            }
-            require_range(&key, *percent, 0.0, 100.0)?;
-            require_range(&format!("threshold.{index}.marks"), *marks, 0.0, MAX_MARKS)?;
+        for (index, threshold) in self.threshold.iter().enumerate() {
+            threshold.validate(&format!("threshold.{index}"))?;
         }
 
         if self.out_of() <= 0.0 {

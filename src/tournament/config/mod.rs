@@ -9,6 +9,7 @@ mod patterns;
 mod purpose;
 mod stages;
 mod students;
+mod unseen;
 
 use std::path::{Path, PathBuf};
 
@@ -21,6 +22,7 @@ pub use opponents::Opponents;
 use purpose::Purpose;
 
 use super::Stage;
+use super::formats::StageGame;
 use super::plan::Plan;
 use crate::bot::{Entry, Export, Files, Quota, Runtimes, spelt_path};
 use crate::chance::Seed;
@@ -63,6 +65,38 @@ struct TournamentToml {
     #[serde(default)]
     season: SeasonTable,
     marks: Option<MarksTable>,
+}
+
+impl TournamentToml {
+    /// Checks the tables that do not depend on the game.
+    fn validate(&self, document: &Document) -> Result<()> {
+        self.limits
+            .validate()
+            .map_err(|error| document.place(error, "limits"))?;
+        self.season
+            .validate()
+            .map_err(|error| document.place(error, "season"))?;
+        if let Some(marks) = &self.marks {
+            marks
+                .validate()
+                .map_err(|error| document.place(error, "marks"))?;
+        }
+        Ok(())
+    }
+
+    /// Adds the `support` files to the game's kit.
+    fn add_support(&self, loaded: &mut LoadedGame, document: &Document) -> Result<()> {
+        for (index, word) in self.support.iter().enumerate() {
+            let quota = Quota::of(&self.limits).at_least_default();
+            let path = document.folder().join(word.replace('\\', "/"));
+            let files = Files::of_material(&path, &|_| false, quota)
+                .map_err(|error| document.place(error, &format!("support.{index}")))?;
+            for (name, bytes) in files {
+                loaded.kit.overrides.insert(name, bytes);
+            }
+        }
+        Ok(())
+    }
 }
 
 /// The `[slurm]` table. It does not affect results, so it is not stored and may change between
@@ -128,19 +162,7 @@ impl Config {
         let document = Document::read(path)?;
         let written: TournamentToml = document.parse()?;
         let base = document.folder();
-        written
-            .limits
-            .validate()
-            .map_err(|error| document.place(error, "limits"))?;
-        written
-            .season
-            .validate()
-            .map_err(|error| document.place(error, "season"))?;
-        if let Some(marks) = &written.marks {
-            marks
-                .validate()
-                .map_err(|error| document.place(error, "marks"))?;
-        }
+        written.validate(&document)?;
         let runtimes = purpose
             .resolve(&written.runtimes, base, venue)
             .map_err(|it| document.place(it, "runtimes"))?;
@@ -168,14 +190,7 @@ impl Config {
                 };
                 document.place(error, table)
             })?;
-        for (index, word) in written.support.iter().enumerate() {
-            let quota = Quota::of(&written.limits).at_least_default();
-            let files = Files::of_material(&path_of(word), &|_| false, quota)
-                .map_err(|error| document.place(error, &format!("support.{index}")))?;
-            for (name, bytes) in files {
-                loaded.kit.overrides.insert(name, bytes);
-            }
-        }
+        written.add_support(&mut loaded, &document)?;
 
         let seed = written
             .seed
@@ -183,13 +198,22 @@ impl Config {
             .transpose()
             .map_err(|error| document.place(error, "seed"))?;
 
-        let limits = loaded
+        let mut limits = loaded
             .limits_with(document.parse_at("limits")?.unwrap_or_default())
             .map_err(|error| document.place(error, "limits"))?;
+        let stage_game = StageGame {
+            registry: &venue.registry,
+            word: &game,
+            options: &written.rules,
+            loaded: &mut loaded,
+        };
+        let stages = stages::resolve(&written.stage, stage_game, &document)?;
+        // A score means little if the match was cut short.
+        limits.play_on |= stages.iter().any(Stage::counts_scores);
         let roster = written.marks.and_then(|marks| marks.roster);
         Ok(Self {
             name: tournament_name(written.name, path),
-            stages: stages::resolve(&written.stage, &loaded.game.seats(), &document)?,
+            stages,
             limits,
             loaded,
             seed_is_short: seed

@@ -1,11 +1,9 @@
 //! Reads the `[[stage]]` tables, and checks the stages against the number of bots.
 
-use std::ops::RangeInclusive;
-
 use crate::document::Document;
 use crate::error::{Error, Result};
 use crate::text;
-use crate::tournament::formats::StageToml;
+use crate::tournament::formats::{StageGame, StageToml};
 use crate::tournament::{MAX_MATCHES, Stage, stage};
 
 const MAX_STAGES: usize = 20;
@@ -13,7 +11,7 @@ const MAX_STAGES: usize = 20;
 /// The file's stages. A file without any gets one default stage for its game.
 pub fn resolve(
     written: &[toml::Table],
-    seats: &RangeInclusive<usize>,
+    mut game: StageGame<'_>,
     document: &Document,
 ) -> Result<Vec<Stage>> {
     if written.len() > MAX_STAGES {
@@ -30,7 +28,7 @@ pub fn resolve(
             table: written.get(index),
         };
         table
-            .resolve(seats)
+            .resolve(&mut game)
             .map_err(|error| document.place(error, &format!("stage.{index}")))
     };
     (0..written.len().max(1)).map(stage).collect()

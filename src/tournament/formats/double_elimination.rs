@@ -14,7 +14,7 @@ use crate::tournament::pairing::double_elimination::{
 };
 use crate::tournament::stage::{
     BotStatus, BracketRound, BracketSide, Criterion, DrawnSeries, Elimination, FormatKind,
-    NextDraw, RankedBot, RoundName, SettingRange, Stage, StageFormat, StageResults,
+    NextDraw, RankedBot, RoundName, Scoring, SettingRange, Stage, StageFormat, StageResults,
 };
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -27,6 +27,7 @@ impl FormatSettings for DoubleElimination {
         name: "double-elimination",
         noun: "double-elimination",
         keys: &["extra_matches"],
+        scorings: &[Scoring::Match, Scoring::Score],
         seats: 2..=2,
         default_matches: |_| 3,
         lists_byes: true,
@@ -63,7 +64,7 @@ impl StageFormat for DoubleElimination {
         NextDraw::Round(Box::new(move || tables(&round, so_far, field)))
     }
 
-    fn criteria(&self) -> Vec<Criterion> {
+    fn criteria(&self, _stage: &Stage) -> Vec<Criterion> {
         vec![Criterion::Seed]
     }
 

@@ -45,6 +45,9 @@ pub fn rank<M: Ord + Copy>(
             last[bot] = Some((round, series));
         }
     }
+    if results.stage.scoring.is_by_score() {
+        points = results.score_points();
+    }
 
     let mut rows = Vec::new();
     for (seed, &bot) in results.field.iter().enumerate() {

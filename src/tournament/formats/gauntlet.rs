@@ -9,8 +9,8 @@ use crate::games::MAX_SEATS;
 use crate::text;
 use crate::tournament::BotId;
 use crate::tournament::stage::{
-    Criterion, DrawnSeries, ExplainedSum, FormatKind, NextDraw, RankedBot, SettingRange, Stage,
-    StageFormat, StageResults,
+    Criterion, DrawnSeries, ExplainedSum, FormatKind, NextDraw, RankedBot, Scoring, SettingRange,
+    Stage, StageFormat, StageResults,
 };
 use crate::tournament::tiebreak::{self, Tiebreak};
 
@@ -31,7 +31,8 @@ impl FormatSettings for Gauntlet {
     const KIND: &'static FormatKind = &FormatKind {
         name: "gauntlet",
         noun: "gauntlet",
-        keys: &["opponents", "points", "tiebreaks"],
+        keys: &["opponents", "tiebreaks"],
+        scorings: &[Scoring::Match, Scoring::Series, Scoring::Score],
         seats: 2..=MAX_SEATS,
         default_matches: |seats| 5 * seats,
         lists_byes: false,
@@ -81,7 +82,7 @@ impl StageFormat for Gauntlet {
         NextDraw::Schedule(rounds)
     }
 
-    fn criteria(&self) -> Vec<Criterion> {
+    fn criteria(&self, _stage: &Stage) -> Vec<Criterion> {
         self.points.criteria()
     }
 

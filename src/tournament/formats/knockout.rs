@@ -13,7 +13,7 @@ use crate::tournament::BotId;
 use crate::tournament::pairing::knockout;
 use crate::tournament::stage::{
     BotStatus, BracketRound, Criterion, DrawnSeries, Elimination, FormatKind, NextDraw, RankedBot,
-    RoundName, SeriesResults, SettingRange, Stage, StageFormat, StageResults,
+    RoundName, Scoring, SeriesResults, SettingRange, Stage, StageFormat, StageResults,
 };
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -30,6 +30,7 @@ impl FormatSettings for Knockout {
         name: "knockout",
         noun: "knockout",
         keys: &["third_place", "extra_matches", "advance"],
+        scorings: &[Scoring::Match, Scoring::Score],
         seats: 2..=MAX_SEATS,
         default_matches: |seats| if seats == 2 { 3 } else { seats },
         lists_byes: true,
@@ -67,7 +68,7 @@ impl StageFormat for Knockout {
         }
     }
 
-    fn criteria(&self) -> Vec<Criterion> {
+    fn criteria(&self, _stage: &Stage) -> Vec<Criterion> {
         vec![Criterion::Seed]
     }
 

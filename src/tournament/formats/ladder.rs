@@ -13,8 +13,8 @@ use crate::games::MAX_SEATS;
 use crate::tournament::BotId;
 use crate::tournament::pairing::ladder::{self, Belief};
 use crate::tournament::stage::{
-    Criterion, DrawnSeries, ExplainedSum, FormatKind, NextDraw, RankedBot, SettingRange, Stage,
-    StageFormat, StageResults,
+    Criterion, DrawnSeries, ExplainedSum, FormatKind, NextDraw, RankedBot, Scoring, SettingRange,
+    Stage, StageFormat, StageResults,
 };
 use crate::tournament::standings::Meetings;
 use crate::tournament::tiebreak::{self, Tiebreak};
@@ -30,11 +30,22 @@ pub struct LadderFormat {
 }
 
 impl Stage {
+    /// What a practice round gives points for, if this is the first stage of the final.
+    pub fn practice_scoring(&self) -> Scoring {
+        match self.scoring {
+            Scoring::Series => Scoring::Match,
+            scoring => scoring,
+        }
+    }
+
     /// A practice stage with the same table sizes as this one, in which a bot plays about `matches`
     /// matches.
     pub fn for_practice(&self, matches: usize, beliefs: BTreeMap<String, Belief>) -> Self {
         let base = Self {
             top: None,
+            scoring: self.practice_scoring(),
+            // A stage's own setups are kept for the final.
+            setups: Vec::new(),
             ..self.clone()
         };
         if self.is_solo() {
@@ -65,6 +76,7 @@ impl FormatSettings for LadderFormat {
         name: "ladder",
         noun: "ladder",
         keys: &[],
+        scorings: &[Scoring::Match, Scoring::Score],
         seats: 2..=MAX_SEATS,
         default_matches: |seats| seats,
         lists_byes: false,
@@ -96,7 +108,7 @@ impl StageFormat for LadderFormat {
         }
     }
 
-    fn criteria(&self) -> Vec<Criterion> {
+    fn criteria(&self, _stage: &Stage) -> Vec<Criterion> {
         self.points.criteria()
     }
 
@@ -134,9 +146,16 @@ impl LadderFormat {
                 .copied()
                 .unwrap_or(Belief::NONE)
         };
-        let beliefs = Vec::from_iter(bots.iter().map(|&bot| belief(bot)));
+        let mut beliefs = Vec::from_iter(bots.iter().map(|&bot| belief(bot)));
         let played = Vec::from_iter(bots.iter().map(|&bot| played[bot]));
-        let results = Meetings::of(std::slice::from_ref(so_far)).pairs(&bots);
+        let mut results = Meetings::of(std::slice::from_ref(so_far)).pairs(&bots);
+        if so_far.stage.scoring.is_by_score() {
+            // A mean score is against the whole field, so pairing must not know who is strong.
+            beliefs.fill(Belief::NONE);
+            for pair in &mut results {
+                pair.a_points = pair.weight / 2.0;
+            }
+        }
         DrawnSeries::all(
             ladder::pair(&beliefs, &results, &played, so_far.stage.seats, tables),
             &bots,

@@ -8,6 +8,8 @@ mod knockout;
 mod ladder;
 mod points;
 mod round_robin;
+mod score_cards;
+mod setups;
 mod solo;
 mod swiss;
 mod written;
@@ -18,10 +20,12 @@ use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Value, json};
 
+pub use setups::StageGame;
 pub use written::StageToml;
 
-use super::stage::{FormatKind, Stage, StageFormat};
+use super::stage::{FormatKind, Scoring, Stage, StageFormat};
 use crate::error::{Error, Result};
+use crate::games::{Better, Setup};
 
 const ALL: &[RegisteredFormat] = &[
     register::<round_robin::RoundRobin>(),
@@ -70,6 +74,16 @@ struct CommonSettings {
     top: Option<usize>,
     seats: usize,
     min_seats: usize,
+    #[serde(default)]
+    points: Scoring,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    lower_is_better: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    forfeit_score: Option<f64>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    duplicate: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    setups: Vec<Setup>,
 }
 
 impl Stage {
@@ -82,32 +96,28 @@ impl Stage {
 
     /// The stage as `run.json` stores it.
     fn stored(&self) -> Value {
-        let Self {
-            kind,
-            ref format,
-            matches,
-            top,
-            seats,
-            min_seats,
-        } = *self;
         // In run format 1, every stage has these keys, even if its format does not use them.
         let unset = json!({
             "rounds": null,
-            "points": "match",
             "tiebreaks": [],
             "third_place": false,
             "extra_matches": 0,
             "advance": 1
         });
         let common = json!(CommonSettings {
-            format: kind.name.into(),
-            matches,
-            top,
-            seats,
-            min_seats
+            format: self.kind.name.into(),
+            matches: self.matches,
+            top: self.top,
+            seats: self.seats,
+            min_seats: self.min_seats,
+            points: self.scoring,
+            lower_is_better: self.game_better == Better::Lower,
+            forfeit_score: self.forfeit_score,
+            duplicate: self.duplicate,
+            setups: self.setups.clone(),
         });
         // Later parts override earlier ones.
-        let parts = [unset, common, format.to_json()];
+        let parts = [unset, common, self.format.to_json()];
         parts
             .iter()
             .filter_map(Value::as_object)
@@ -123,6 +133,11 @@ impl Stage {
             top,
             seats,
             min_seats,
+            points,
+            lower_is_better,
+            forfeit_score,
+            duplicate,
+            setups,
         } = CommonSettings::deserialize(stored)?;
         let registered = find(&format).map_err(|_| {
             serde_json::Error::custom(format!(
@@ -136,6 +151,11 @@ impl Stage {
             top,
             seats,
             min_seats,
+            scoring: points,
+            game_better: Better::new(lower_is_better),
+            forfeit_score,
+            duplicate,
+            setups,
         })
     }
 }

@@ -3,50 +3,48 @@
 use serde::{Deserialize, Serialize};
 
 use super::StageToml;
-use crate::error::Result;
-use crate::games::duel;
+use super::score_cards::{self, ScoreCards};
+use crate::error::{Error, Result};
+use crate::games::{Better, duel};
 use crate::text::number;
 use crate::tournament::BotId;
 use crate::tournament::stage::{
-    Criterion, ExplainedSum, MatchResult, RankedBot, Separation, SeriesResults, StageResults,
-    SumTerm, round_to,
+    Criterion, ExplainedSum, MatchResult, RankedBot, Scoring, Separation, SeriesResults,
+    StageResults, SumTerm, round_to,
 };
 use crate::tournament::tiebreak::{
     self, CardRound, DummyCap, Opponent, ResultCard, TermBasis, Tiebreak, TiebreakExplanation,
 };
 
-/// The `points` and `tiebreaks` settings of a stage.
+/// The `tiebreaks` setting of a stage.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Points {
-    points: Scoring,
     pub tiebreaks: Vec<Tiebreak>,
 }
 
-/// What a point is given for.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Scoring {
-    #[default]
-    Match,
-    Series,
-}
-
 impl Points {
-    /// A point for each match, and these tie-breaks.
     pub fn with(tiebreaks: &[Tiebreak]) -> Self {
         Self {
-            points: Scoring::Match,
             tiebreaks: tiebreaks.into(),
         }
     }
 
     pub fn read(written: &StageToml<'_>, defaults: &[Tiebreak]) -> Result<Self> {
-        Ok(Self {
-            points: written.word("points")?.unwrap_or_default(),
-            tiebreaks: written
-                .words("tiebreaks")?
-                .unwrap_or_else(|| defaults.into()),
-        })
+        let is_by_score = written.scoring()?.is_by_score();
+        // It multiplies two scores, which gives nonsense if either can be negative.
+        let is_unusable = |it: &Tiebreak| is_by_score && *it == Tiebreak::SonnebornBerger;
+        let Some(tiebreaks) = written.words::<Tiebreak>("tiebreaks")? else {
+            let usable = defaults.iter().copied().filter(|it| !is_unusable(it));
+            return Ok(Self::with(&Vec::from_iter(usable)));
+        };
+        if let Some(index) = tiebreaks.iter().position(is_unusable) {
+            return Err(
+                Error::input("sonneborn-berger cannot be used with points = \"score\"")
+                    .at_key(format!("tiebreaks.{index}"))
+                    .remedy("remove it, or use buchholz"),
+            );
+        }
+        Ok(Self { tiebreaks })
     }
 
     pub fn criteria(&self) -> Vec<Criterion> {
@@ -82,20 +80,49 @@ pub struct StageScores<'r, 'a> {
 impl StageScores<'_, '_> {
     /// The points for winning every match of a series.
     fn sweep(&self) -> f64 {
-        if self.settings.points == Scoring::Series {
-            1.0
-        } else {
-            self.results.stage.matches as f64
+        match self.results.stage.scoring {
+            Scoring::Match => self.results.stage.matches as f64,
+            Scoring::Series => 1.0,
+            // Scores have no upper limit.
+            Scoring::Score | Scoring::Relative => f64::MAX,
+        }
+    }
+
+    /// The standing of every bot of the run, by its id. More is better.
+    pub fn merits(&self) -> Vec<f64> {
+        if let Some(better) = self.results.ranks_by_score() {
+            let points = self.results.score_points().into_iter();
+            return points.map(|points| better.merit(points)).collect();
+        }
+        let mut merits = vec![0.0; self.results.entrants.len()];
+        for series in self.results.series() {
+            for (at, &bot) in series.bots.iter().enumerate() {
+                merits[bot] += self.score(series, at);
+            }
+        }
+        merits
+    }
+
+    /// Converts a value that is made of the cards' points back to the game's direction.
+    fn shown(&self, value: f64) -> f64 {
+        let better = self.results.ranks_by_score();
+        better.unwrap_or(Better::Higher).merit(value)
+    }
+
+    fn shown_in(&self, tiebreak: Tiebreak, value: f64) -> f64 {
+        match tiebreak {
+            Tiebreak::MatchWins | Tiebreak::FewestFaults | Tiebreak::Lot => value,
+            _ => self.shown(value),
         }
     }
 
     /// What the bot at index `at` of a series scores in the standings. A bye counts as a swept
     /// series.
-    pub fn score(&self, series: &SeriesResults<'_>, at: usize) -> f64 {
+    fn score(&self, series: &SeriesResults<'_>, at: usize) -> f64 {
         if series.is_bye() && !self.results.is_disqualified(series.bots[at]) {
             return self.sweep();
         }
-        if self.settings.points == Scoring::Match || series.bots.len() <= 1 {
+        if self.results.stage.scoring == Scoring::Match || series.bots.len() <= 1 {
             return series.points[at];
         }
 
@@ -112,25 +139,27 @@ impl StageScores<'_, '_> {
             .matches
             .iter()
             .filter_map(|it| Some(duel(it.place_of(own)?, it.place_of(rival)?)));
-        match self.settings.points {
-            Scoring::Match => duels.fold(0.0, |sum, taken| sum + taken),
+        match self.results.stage.scoring {
             Scoring::Series if series.complete && duels.next().is_some() => duel(
                 series.comparable_points(other),
                 series.comparable_points(at),
             ),
             Scoring::Series => 0.0,
+            _ => duels.fold(0.0, |sum, taken| sum + taken),
         }
     }
 
     pub fn rank(&self) -> Vec<RankedBot> {
         let ranked = |it: tiebreak::Placing| RankedBot {
             bot: self.results.field[it.bot],
-            points: it.points,
-            values: it.values,
+            points: self.shown(it.points),
+            values: (self.settings.tiebreaks.iter().zip(it.values))
+                .map(|(&tiebreak, value)| Some(self.shown_in(tiebreak, value?)))
+                .collect(),
             below: it.below.map(|(by, [upper, lower])| Separation {
                 by: Criterion::Tiebreak(by),
-                upper,
-                lower,
+                upper: self.shown_in(by, upper),
+                lower: self.shown_in(by, lower),
             }),
             status: None,
         };
@@ -148,13 +177,16 @@ impl StageScores<'_, '_> {
         let term = |term: &tiebreak::TiebreakTerm| SumTerm {
             round: term.round + 1,
             opponent: term.opponent.and_then(name_of),
-            value: round_to(term.value(), 6),
+            value: round_to(self.shown(term.value()), 6),
             cut: term.cut,
-            why: describe_term(term),
+            why: match self.results.ranks_by_score() {
+                Some(better) => score_cards::describe_term(term, better),
+                None => describe_term(term),
+            },
         };
         let sum = |it: TiebreakExplanation| ExplainedSum {
             name: Criterion::Tiebreak(it.tiebreak),
-            value: round_to(it.value, 6),
+            value: round_to(self.shown_in(it.tiebreak, it.value), 6),
             level_with: it.level_with.into_iter().filter_map(name_of).collect(),
             terms: it.terms.iter().map(term).collect(),
         };
@@ -193,9 +225,12 @@ impl StageScores<'_, '_> {
         for (index, &bot) in field.iter().enumerate() {
             card_of[bot] = index;
         }
+        let by_score = ScoreCards::of(self.results);
         let unpaired = match self.unplayed {
-            tiebreak::PairingSystem::Swiss => CardRound::Absent { points: 0.0 },
-            tiebreak::PairingSystem::RoundRobin => CardRound::Bye { points: 0.0 },
+            tiebreak::PairingSystem::Swiss if by_score.is_none() => {
+                CardRound::Absent { points: 0.0 }
+            }
+            _ => CardRound::Bye { points: 0.0 },
         };
         let blank = |&bot: &BotId| ResultCard {
             rounds: vec![unpaired.clone(); rounds.len()],
@@ -209,11 +244,19 @@ impl StageScores<'_, '_> {
                 let Some(card) = cards.get_mut(card_of[bot]) else {
                     continue;
                 };
-                card.rounds[round] = self.round_on_card(series, at, |at| card_of[series.bots[at]]);
+                card.rounds[round] = match &by_score {
+                    Some(by_score) => by_score.round(series, bot, |other| card_of[other]),
+                    None => self.round_on_card(series, at, |at| card_of[series.bots[at]]),
+                };
                 for result in series.matches.iter().filter(|it| it.places().is_some()) {
                     card.match_wins += usize::from(result.is_won_by(bot));
                     card.faults = card.faults.saturating_add(faults_of(result, bot));
                 }
+            }
+        }
+        if let Some(by_score) = by_score {
+            for (card, &bot) in cards.iter_mut().zip(field) {
+                by_score.fill_if_blank(card, bot);
             }
         }
         cards

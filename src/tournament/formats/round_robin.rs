@@ -9,8 +9,8 @@ use crate::games::MAX_SEATS;
 use crate::tournament::BotId;
 use crate::tournament::pairing::round_robin;
 use crate::tournament::stage::{
-    Criterion, DrawnSeries, ExplainedSum, FormatKind, NextDraw, RankedBot, Stage, StageFormat,
-    StageResults,
+    Criterion, DrawnSeries, ExplainedSum, FormatKind, NextDraw, RankedBot, Scoring, Stage,
+    StageFormat, StageResults,
 };
 use crate::tournament::tiebreak;
 use crate::tournament::tiebreak::Tiebreak::*;
@@ -22,7 +22,8 @@ impl FormatSettings for RoundRobin {
     const KIND: &'static FormatKind = &FormatKind {
         name: "round-robin",
         noun: "round-robin",
-        keys: &["points", "tiebreaks"],
+        keys: &["tiebreaks"],
+        scorings: &[Scoring::Match, Scoring::Series, Scoring::Score],
         seats: 2..=MAX_SEATS,
         default_matches: |seats| seats,
         lists_byes: false,
@@ -71,7 +72,7 @@ impl StageFormat for RoundRobin {
         )
     }
 
-    fn criteria(&self) -> Vec<Criterion> {
+    fn criteria(&self, _stage: &Stage) -> Vec<Criterion> {
         self.0.criteria()
     }
 

@@ -4,21 +4,19 @@ use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 
+use super::points::Points;
 use super::{FormatSettings, StageToml};
 use crate::error::Result;
+use crate::games::Better;
 use crate::tournament::BotId;
 use crate::tournament::stage::{
-    Criterion, DrawnSeries, FormatKind, NextDraw, RankedBot, Separation, SeriesResults, Stage,
-    StageFormat, StageResults,
+    Criterion, DrawnSeries, FormatKind, NextDraw, RankedBot, Scoring, Separation, SeriesResults,
+    Stage, StageFormat, StageResults,
 };
 
-use crate::tournament::tiebreak::Tiebreak;
+use crate::tournament::tiebreak::{PairingSystem, Tiebreak};
 
-const CRITERIA: [Criterion; 3] = [
-    Criterion::Score,
-    Criterion::Turns,
-    Criterion::Tiebreak(Tiebreak::Lot),
-];
+const SCORE_TIEBREAKS: [Tiebreak; 3] = [Tiebreak::MatchWins, Tiebreak::FewestFaults, Tiebreak::Lot];
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Solo {}
@@ -28,6 +26,7 @@ impl FormatSettings for Solo {
         name: "solo",
         noun: "solo",
         keys: &[],
+        scorings: &[Scoring::Match, Scoring::Score, Scoring::Relative],
         seats: 1..=1,
         default_matches: |_| 10,
         lists_byes: false,
@@ -50,22 +49,35 @@ impl StageFormat for Solo {
         NextDraw::Schedule(so_far.arrivals().map(round).collect())
     }
 
-    fn criteria(&self) -> Vec<Criterion> {
-        CRITERIA.into()
+    fn criteria(&self, stage: &Stage) -> Vec<Criterion> {
+        if stage.scoring.is_by_score() {
+            return Points::with(&SCORE_TIEBREAKS).criteria();
+        }
+        vec![
+            Criterion::Score(stage.game_better),
+            Criterion::Turns,
+            Criterion::Tiebreak(Tiebreak::Lot),
+        ]
     }
 
-    /// Ranks by wins, then by score, then by the fewest turns, and last by the random tie-break.
+    /// Ranks by score if the stage says so. Otherwise it ranks by wins, then by score, then by the
+    /// fewest turns, and last by the random tie-break.
     fn rank(&self, results: &StageResults<'_>) -> Vec<RankedBot> {
+        if results.stage.scoring.is_by_score() {
+            let points = Points::with(&SCORE_TIEBREAKS);
+            return points.of(results, PairingSystem::RoundRobin).rank();
+        }
         let mut totals = Vec::from_iter(
             results
                 .series()
                 .map(|series| SoloTotals::of(results, series)),
         );
-        totals.sort_by(SoloTotals::best_first);
+        totals.sort_by(|a, b| SoloTotals::best_first(a, b, results.stage.game_better));
 
+        let criteria = self.criteria(results.stage);
         let mut order = Vec::from_iter(totals.iter().map(SoloTotals::ranked));
         for index in 1..order.len() {
-            order[index].below = Separation::between(&order[index - 1], &order[index], &CRITERIA);
+            order[index].below = Separation::between(&order[index - 1], &order[index], &criteria);
         }
         order
     }
@@ -95,13 +107,16 @@ impl SoloTotals {
             totals.score += seat.score;
             totals.turns += seat.usage.turns as f64;
         }
+        if results.stage.counts_scores() {
+            totals.score = series.scores_of(bot).total;
+        }
         totals
     }
 
-    fn best_first(a: &Self, b: &Self) -> Ordering {
+    fn best_first(a: &Self, b: &Self, better: Better) -> Ordering {
         b.wins
             .total_cmp(&a.wins)
-            .then(b.score.total_cmp(&a.score))
+            .then(better.merit(b.score).total_cmp(&better.merit(a.score)))
             .then(a.turns.total_cmp(&b.turns))
             .then(a.lot.cmp(&b.lot))
     }

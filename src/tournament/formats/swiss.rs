@@ -12,8 +12,8 @@ use crate::text;
 use crate::tournament::BotId;
 use crate::tournament::pairing::{knockout, swiss};
 use crate::tournament::stage::{
-    Criterion, DrawnSeries, ExplainedSum, FormatKind, NextDraw, RankedBot, SettingRange, Shortfall,
-    Stage, StageFormat, StageResults, comparable,
+    Criterion, DrawnSeries, ExplainedSum, FormatKind, NextDraw, RankedBot, Scoring, SettingRange,
+    Shortfall, Stage, StageFormat, StageResults, comparable,
 };
 use crate::tournament::tiebreak;
 use crate::tournament::tiebreak::Tiebreak::*;
@@ -29,7 +29,8 @@ impl FormatSettings for Swiss {
     const KIND: &'static FormatKind = &FormatKind {
         name: "swiss",
         noun: "Swiss",
-        keys: &["rounds", "points", "tiebreaks"],
+        keys: &["rounds", "tiebreaks"],
+        scorings: &[Scoring::Match, Scoring::Series, Scoring::Score],
         seats: 2..=MAX_SEATS,
         default_matches: |seats| seats,
         lists_byes: true,
@@ -73,7 +74,7 @@ impl StageFormat for Swiss {
         }
     }
 
-    fn criteria(&self) -> Vec<Criterion> {
+    fn criteria(&self, _stage: &Stage) -> Vec<Criterion> {
         self.points.criteria()
     }
 
@@ -124,13 +125,7 @@ impl Swiss {
     }
 
     fn pair(&self, so_far: &StageResults<'_>, rounds_after: usize) -> Vec<DrawnSeries> {
-        let scores = self.scores(so_far);
-        let mut score = vec![0.0; so_far.entrants.len()];
-        for series in so_far.series() {
-            for (index, &bot) in series.bots.iter().enumerate() {
-                score[bot] += scores.score(series, index);
-            }
-        }
+        let score = self.scores(so_far).merits();
 
         // Sort by score and then by seed, as in chess. Tie-breaks play no part in pairing.
         let mut order = so_far.active_bots();

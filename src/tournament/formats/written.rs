@@ -4,13 +4,25 @@ use std::ops::RangeInclusive;
 
 use serde::de::{DeserializeOwned, IntoDeserializer};
 
-use super::{ALL, FormatSettings, RegisteredFormat, find, round_robin, solo};
+use super::setups::StageSetups;
+use super::{ALL, FormatSettings, RegisteredFormat, StageGame, find, round_robin, solo};
 use crate::document::Document;
 use crate::error::{Error, Result};
+use crate::games::Better;
 use crate::text;
-use crate::tournament::stage::{FormatKind, Stage};
+use crate::tournament::stage::{FormatKind, Scoring, Stage};
 
-const COMMON_KEYS: [&str; 4] = ["format", "matches", "top", "seats"];
+const COMMON_KEYS: [&str; 9] = [
+    "format",
+    "matches",
+    "top",
+    "seats",
+    "points",
+    "forfeit_score",
+    "duplicate",
+    "rules",
+    "setups",
+];
 /// Each alias of a key, with the key itself.
 const ALIASES: [(&str, &str); 2] = [("best_of", "matches"), ("tie_breaks", "tiebreaks")];
 
@@ -94,9 +106,15 @@ impl StageToml<'_> {
         self.get(key)?.map(all).transpose()
     }
 
-    /// Builds the stage for a game that can be played with `game_seats`. An error names its key.
-    pub fn resolve(&self, game_seats: &RangeInclusive<usize>) -> Result<Stage> {
+    pub(super) fn scoring(&self) -> Result<Scoring> {
+        Ok(self.word("points")?.unwrap_or_default())
+    }
+
+    /// Builds the stage, and adds its setups to `game`. An error names its key.
+    pub fn resolve(&self, game: &mut StageGame<'_>) -> Result<Stage> {
         self.refuse_unknown_keys()?;
+        let StageSetups { setups, seats } = self.read_setups(game)?;
+        let game_seats = &seats;
         let RegisteredFormat { kind, read, .. } = self.format(game_seats)?;
         self.refuse_misplaced_keys(kind)?;
         let default_seats = (*game_seats.start()).clamp(*kind.seats.start(), *kind.seats.end());
@@ -104,17 +122,27 @@ impl StageToml<'_> {
         let format = read(self, seats)?;
         require_seats(kind, seats, game_seats)?;
 
-        let stage = Stage {
+        let mut stage = Stage {
             kind,
             format,
-            matches: self
-                .get("matches")?
-                .unwrap_or((kind.default_matches)(seats)),
+            matches: (kind.default_matches)(seats),
             top: self.get("top")?,
             seats,
             min_seats: seats.min(2).max(*game_seats.start()),
+            scoring: self.scoring()?,
+            game_better: Better::in_game(game.loaded.game.as_ref()),
+            forfeit_score: self.get("forfeit_score")?,
+            duplicate: self.get("duplicate")?.unwrap_or(false),
+            setups,
         };
+        if stage.duplicate || stage.setups.len() > 1 {
+            let full_cycle = seats * stage.setups.len().max(1);
+            stage.matches = stage.matches.next_multiple_of(full_cycle);
+        }
+        stage.matches = self.get("matches")?.unwrap_or(stage.matches);
         stage.validate()?;
+        check_scoring(&stage)?;
+        check_series_length(&stage)?;
         Ok(stage)
     }
 
@@ -161,6 +189,57 @@ impl StageToml<'_> {
         );
         Err(misplaced(key, &format!("a {} stage", alternatives(&homes))))
     }
+}
+
+fn check_scoring(stage: &Stage) -> Result<()> {
+    let FormatKind { noun, scorings, .. } = stage.kind;
+    if !scorings.contains(&stage.scoring) {
+        let cause = format!(
+            "a {noun} stage cannot have points = \"{}\"",
+            stage.scoring.name()
+        );
+        let names = Vec::from_iter(scorings.iter().map(|scoring| scoring.name()));
+        let remedy = format!("choose {}", alternatives(&names));
+        return Err(Error::input(cause).at_key("points").remedy(remedy));
+    }
+    let error = match stage.forfeit_score {
+        Some(_) if stage.scoring != Scoring::Score => {
+            Error::input("`forfeit_score` needs points = \"score\"")
+                .remedy("add that, or remove it")
+        }
+        Some(score) if !score.is_finite() => {
+            Error::input(format!("forfeit_score cannot be {score}"))
+                .remedy("give the worst score that the game allows")
+        }
+        _ => return Ok(()),
+    };
+    Err(error.at_key("forfeit_score"))
+}
+
+/// Fails unless a series has whole sets, and enough of them to play every setup.
+fn check_series_length(stage: &Stage) -> Result<()> {
+    if stage.duplicate && stage.is_solo() {
+        return Err(misplaced("duplicate", "a stage with more than one seat"));
+    }
+    let matches = stage.matches;
+    let set_size = stage.set_size(stage.seats);
+    let fewest = set_size * stage.setups.len();
+    let cause = if matches < fewest {
+        let setups = text::count(stage.setups.len(), "setup");
+        format!("a series needs {fewest} matches to play {setups}, and has {matches}")
+    } else if !matches.is_multiple_of(set_size) {
+        format!(
+            "with `duplicate`, each seed is played from all {set_size} seats, so a series cannot \
+             have {}",
+            text::count(matches, "match")
+        )
+    } else {
+        return Ok(());
+    };
+    let enough = matches.max(fewest).next_multiple_of(set_size);
+    Err(Error::input(cause)
+        .at_key("matches")
+        .remedy(format!("write matches = {enough}")))
 }
 
 /// Fails unless the game can be played with `seats`. The remedy names other seats or formats.

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use super::Ledger;
 use crate::tournament::run::{PairedSeries, Pairing};
-use crate::tournament::stage::{DrawnSeries, NextDraw, SeriesResults, Stage, StageResults};
+use crate::tournament::stage::{
+    DrawnSeries, NextDraw, SeriesResults, Stage, StageResults, count_scores,
+};
 use crate::tournament::{BotId, MatchId, RoundId};
 
 impl<'a> Ledger<'a> {
@@ -97,6 +99,7 @@ impl<'a> Ledger<'a> {
             }
             earlier_rounds_done &= round.iter().all(|it| it.complete);
             results.rounds.push(round);
+            count_stage_scores(results);
         };
         self.follow_schedule(results, schedule, qualified, may_begin)
     }
@@ -122,6 +125,7 @@ impl<'a> Ledger<'a> {
                     .push(self.follow_round(results.stage, pairing));
             }
         }
+        count_stage_scores(results);
         results.rounds.len() == rounds
     }
 
@@ -246,6 +250,14 @@ impl<'a> Ledger<'a> {
             },
             series: series.collect(),
         }
+    }
+}
+
+/// Counts the scores of all rounds so far together, unless the stage has a bracket.
+fn count_stage_scores(results: &mut StageResults<'_>) {
+    if results.stage.counts_scores() && !results.stage.has_bracket() {
+        let mut all = Vec::from_iter(results.rounds.iter_mut().flatten());
+        count_scores(results.stage, &results.entrants, &mut all);
     }
 }
 

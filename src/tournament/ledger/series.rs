@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::Ledger;
 use crate::games::Outcome;
 use crate::tournament::ruling::RuledResult;
-use crate::tournament::stage::{MatchResult, MatchStatus, SeriesResults, Stage};
+use crate::tournament::stage::{MatchResult, MatchStatus, SeriesResults, Stage, count_scores};
 use crate::tournament::summary::MatchSummary;
 use crate::tournament::{BotId, MatchId};
 
@@ -28,6 +28,7 @@ impl<'a> Ledger<'a> {
             id,
             going_on,
             points: vec![0.0; bots.len()],
+            merits: None,
             bots,
             third_place: false,
             matches: Vec::new(),
@@ -38,15 +39,21 @@ impl<'a> Ledger<'a> {
             return series;
         }
 
-        let extra_matches = elimination.map_or(0, |it| it.extra_matches());
+        let size = series.bots.len();
+        let set_size = stage.set_size(size);
+        let extra_matches = elimination.map_or(0, |it| it.extra_matches()) * set_size;
         let mut pending = 0;
         for played in 0..stage.matches + extra_matches {
             let left = stage.matches.saturating_sub(played);
-            let needed = if left == 0 {
+            let needed = if left == 0 && !(played - stage.matches).is_multiple_of(set_size) {
+                // An extra set is played to its end.
+                true
+            } else if left == 0 {
+                count_scores(stage, &self.entrants, &mut [&mut series]);
                 // An extra match is played only once all others have ended in a tie.
                 let is_tied = |going_on| series.margin(going_on) < TOLERANCE;
                 pending == 0 && going_on.is_some_and(is_tied)
-            } else if going_on.is_some() && series.bots.len() == 2 {
+            } else if going_on.is_some() && size == 2 && !stage.scoring.is_by_score() {
                 // The other bot could catch up even if the leader wins every pending match.
                 series.margin(1) + pending as f64 <= left as f64 + TOLERANCE
             } else {
@@ -57,7 +64,7 @@ impl<'a> Ledger<'a> {
             }
 
             let mut seats = series.bots.clone();
-            seats.rotate_left(played % series.bots.len());
+            seats.rotate_left(stage.rotation(played, size));
             let number = played as u32 + 1;
             let entry = self.follow_match(MatchId { number, ..id }, seats);
             pending += usize::from(entry.status == MatchStatus::Pending);
@@ -67,6 +74,10 @@ impl<'a> Ledger<'a> {
             series.matches.push(entry);
         }
         series.complete = pending == 0;
+        if stage.has_bracket() {
+            // Later results must not change who advanced, so each series is counted alone.
+            count_scores(stage, &self.entrants, &mut [&mut series]);
+        }
         series
     }
 
@@ -105,12 +116,26 @@ impl<'a> Ledger<'a> {
                 MatchStatus::Places(Outcome::ranked(&merits, Vec::new()).places)
             }
         };
-        MatchResult {
+        let mut result = MatchResult {
             id: ruled.id,
             seats,
             record,
             status,
             ruling: ruling.or(ruled.ruling),
+            awarded_to: None,
+            scores: Vec::new(),
+        };
+        if let Some(RuledResult::Award(winner)) = ruled.decision
+            && !record.is_some_and(|record| is_won_by(record, winner))
+        {
+            result.awarded_to = Some(winner);
         }
+        result
     }
+}
+
+/// Whether `bot` alone came first, before any ruling.
+fn is_won_by(record: &MatchSummary, bot: BotId) -> bool {
+    let mut seats = record.seats.iter();
+    seats.all(|seat| (seat.place == 1) == (seat.bot == bot))
 }

@@ -145,14 +145,14 @@ impl Run {
         resolved.unwrap_or_default().ancestors().any(is_reserved)
     }
 
-    /// Loads the run's game. `venue` must be isolated to run a custom game's rules.
+    /// Loads the run's game in all its setups. `venue` must be isolated to run a custom game's rules.
     pub fn load_game(&self, venue: &Venue) -> Result<LoadedGame> {
         let settings = &self.plan.settings;
         let frozen = settings
             .own_game
             .as_ref()
             .map(|it| Files::of_frozen_with(&self.game_folder(), &it.hash));
-        let loaded = LoadedGame::reopen(
+        let mut loaded = LoadedGame::reopen(
             venue,
             &settings.setup,
             settings.own_game.as_ref(),
@@ -160,6 +160,9 @@ impl Run {
             &|| venue.guarded_runner(&self.plan.runtimes()),
         )?;
         loaded.compare_packages(&self.plan.packages, venue);
+        for setup in settings.stages.iter().flat_map(|stage| &stage.setups) {
+            loaded.add_setup(&venue.registry, setup)?;
+        }
         Ok(loaded)
     }
 

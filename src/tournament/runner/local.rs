@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::{Listener, MatchJob, RunEvent, Workers, threads};
 use crate::bot::{Bot, BotRunner, Language};
 use crate::error::{Error, Result};
+use crate::games::Setup;
 use crate::referee::{LoadedGame, SandboxPool, Venue};
 use crate::tournament::BotId;
 use crate::tournament::plan::FrozenEntry;
@@ -25,6 +26,9 @@ pub struct LocalWorkers<'a> {
     /// The game and the sandboxes. They are set up on first use, so a finished run launches
     /// nothing.
     ready: Option<(LoadedGame, SandboxPool)>,
+    /// A pool for each of a stage's own setups. They are made once the stage is due, because they
+    /// offer bots a simulator with that setup.
+    setup_pools: Vec<(Setup, SandboxPool)>,
     /// The bots that have been loaded, by their hash.
     bots: HashMap<String, Bot>,
 }
@@ -42,6 +46,7 @@ impl<'a> LocalWorkers<'a> {
             level_chosen,
             threads: threads(jobs)?,
             ready: None,
+            setup_pools: Vec::new(),
             bots: HashMap::new(),
         })
     }
@@ -89,6 +94,31 @@ impl<'a> LocalWorkers<'a> {
         Ok(())
     }
 
+    /// Makes the pools for the setups of `jobs`, after [`Self::prepare`].
+    fn prepare_setups(&mut self, run: &Run, jobs: &[MatchJob]) -> Result<()> {
+        let (loaded, pool) = self.ready.as_ref().expect("`prepare` has set up the game");
+        for job in jobs {
+            let setup = run.plan.match_setup(job.id, job.seats.len());
+            let has_pool = self.setup_pools.iter().any(|(other, _)| other == setup);
+            if !has_pool && *setup != loaded.setup {
+                let for_setup = pool.for_setup(loaded.in_setup(setup))?;
+                self.setup_pools.push((setup.clone(), for_setup));
+            }
+        }
+        Ok(())
+    }
+
+    /// The game and the sandboxes for `job`.
+    fn conditions_of(&self, run: &Run, job: &MatchJob) -> (&LoadedGame, &SandboxPool) {
+        let (loaded, pool) = self.ready.as_ref().expect("`prepare` has set up the game");
+        let setup = run.plan.match_setup(job.id, job.seats.len());
+        let own_pool = self.setup_pools.iter().find(|(other, _)| other == setup);
+        (
+            loaded.in_setup(setup),
+            own_pool.map_or(pool, |(_, pool)| pool),
+        )
+    }
+
     fn set_up(&self, run: &Run) -> Result<(LoadedGame, SandboxPool)> {
         let runner = self.venue.runner(&run.plan.runtimes())?;
         let level = runner.launcher.level();
@@ -114,7 +144,7 @@ impl<'a> LocalWorkers<'a> {
         job: &MatchJob,
         listen: Listener<'_>,
     ) -> Result<JobOutcome> {
-        let (loaded, pool) = self.ready.as_ref().expect("`prepare` has set up the game");
+        let (loaded, pool) = self.conditions_of(run, job);
         let path = run.record_path(job.id);
         if path.exists() {
             return Ok(JobOutcome::PlayedElsewhere);
@@ -122,8 +152,8 @@ impl<'a> LocalWorkers<'a> {
 
         let seat =
             |&bot: &BotId| pool.seat(run.plan.name(bot), &self.bots[&rulings.entry(bot).hash]);
-        let match_to_play =
-            pool.match_to_play(job.id.to_string(), loaded, run.plan.match_seed(job.id));
+        let seed = run.plan.match_seed(job.id, job.seats.len());
+        let match_to_play = pool.match_to_play(job.id.to_string(), loaded, seed);
         let mut seated = job.seats.iter().map(seat).collect::<Result<Vec<_>>>()?;
         let played = match_to_play
             .play(&mut seated, |_| Ok(()))
@@ -179,6 +209,7 @@ impl Workers for LocalWorkers<'_> {
             .collect();
         let needed: Vec<_> = bots.into_iter().map(|bot| rulings.entry(bot)).collect();
         self.prepare(run, &needed)?;
+        self.prepare_setups(run, jobs)?;
 
         let outcomes = Mutex::new(Vec::new());
         let stopped = AtomicBool::new(false);

@@ -4,17 +4,23 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
+use crate::games::Better;
+use crate::text;
 use crate::tournament::tiebreak::Tiebreak;
 
 /// Points, or something that separates bots with equal points. It is serialised as its name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Criterion {
     Points,
+    /// The points of a stage that ranks by score.
+    MeanScore(Better),
+    /// The points of a solo stage that ranks by relative score.
+    RelativeScore,
     Tiebreak(Tiebreak),
     /// A bot's seed in a bracket.
     Seed,
     /// The sum of a bot's scores in a solo stage.
-    Score,
+    Score(Better),
     /// The number of turns that a bot needed in a solo stage.
     Turns,
 }
@@ -23,11 +29,19 @@ impl Criterion {
     /// The name in tables, CSV and JSON.
     pub fn name(self) -> &'static str {
         match self {
-            Self::Points => "points",
+            Self::Points | Self::MeanScore(_) | Self::RelativeScore => "points",
             Self::Tiebreak(tiebreak) => tiebreak.name(),
             Self::Seed => "seed",
-            Self::Score => "score",
+            Self::Score(_) => "score",
             Self::Turns => "turns",
+        }
+    }
+
+    /// A value of this criterion as text.
+    pub fn show(self, value: f64) -> String {
+        match self {
+            Self::MeanScore(_) => text::score(value),
+            _ => text::number(value),
         }
     }
 

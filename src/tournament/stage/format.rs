@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Criterion, Elimination, ExplainedSum, RankedBot, Stage, StageResults};
+use super::{Criterion, Elimination, ExplainedSum, RankedBot, Scoring, Stage, StageResults};
 use crate::error::Error;
 use crate::tournament::BotId;
 
@@ -21,7 +21,7 @@ pub trait StageFormat: ToJson + Debug + Send + Sync {
     fn draw<'s>(&'s self, so_far: &'s StageResults<'_>, field: &'s [BotId]) -> NextDraw<'s>;
 
     /// The criteria that separate tied bots, in order.
-    fn criteria(&self) -> Vec<Criterion>;
+    fn criteria(&self, stage: &Stage) -> Vec<Criterion>;
 
     /// The current ranking of the field, best first.
     fn rank(&self, results: &StageResults<'_>) -> Vec<RankedBot>;
@@ -66,6 +66,8 @@ pub struct FormatKind {
     pub noun: &'static str,
     /// The keys of a `[[stage]]` that belong to this format.
     pub keys: &'static [&'static str],
+    /// The values that `points` can have.
+    pub scorings: &'static [Scoring],
     pub seats: RangeInclusive<usize>,
     /// The default number of matches in a series, given the number of seats.
     pub default_matches: fn(usize) -> usize,

@@ -4,8 +4,11 @@
 mod bracket;
 mod criterion;
 mod format;
+mod mean_score;
 mod order;
 mod results;
+mod schedule;
+mod scoring;
 mod series;
 mod status;
 
@@ -15,14 +18,19 @@ use std::sync::Arc;
 pub use bracket::{BracketRound, BracketSide, Elimination, RoundName};
 pub use criterion::Criterion;
 pub use format::{DrawnSeries, FormatKind, NextDraw, SettingRange, Shortfall, StageFormat};
+pub use mean_score::MeanScore;
 pub use order::{ExplainedSum, RankedBot, Separation, SumTerm, round_to};
 pub use results::{StageEntrant, StageResults};
+pub use scoring::{CountedScore, ScoreBasis, Scoring, count_scores};
 pub use series::{MatchResult, MatchStatus, SeriesResults, comparable};
 pub use status::BotStatus;
 
 use super::MAX_BOTS;
 use crate::error::{Error, Result};
+use crate::games::{Better, Setup};
 use crate::text;
+
+const MAX_SETUPS: usize = 1000;
 
 /// The settings of one stage, with every default filled in.
 #[derive(Debug, Clone)]
@@ -38,6 +46,15 @@ pub struct Stage {
     pub seats: usize,
     /// The size of the smallest table that the game allows.
     pub min_seats: usize,
+    pub scoring: Scoring,
+    /// Which end of the game's scores is the better one.
+    pub game_better: Better,
+    /// What a forfeit scores, in place of the worst score of the stage.
+    pub forfeit_score: Option<f64>,
+    /// Whether each seed is played once from every seat.
+    pub duplicate: bool,
+    /// The setups that each series cycles through. Without any, it plays the tournament's own.
+    pub setups: Vec<Setup>,
 }
 
 impl Stage {
@@ -79,6 +96,7 @@ impl Stage {
             SettingRange::new("seats", self.seats, self.kind.seats.clone()),
             SettingRange::new("min_seats", self.min_seats, self.seats.min(2)..=self.seats),
             SettingRange::new("top", top, self.fewest_bots()..=MAX_BOTS),
+            SettingRange::new("the number of setups", self.setups.len(), 0..=MAX_SETUPS),
         ];
         ranges.extend(self.format.bounds(self));
 
@@ -112,9 +130,22 @@ impl Stage {
         }
         parts.push(match self.seats {
             1 => format!("{} each", text::count(self.matches, "match")),
-            2 if self.has_bracket() => format!("best of {}", self.matches),
+            2 if self.has_bracket() && !self.scoring.is_by_score() => {
+                format!("best of {}", self.matches)
+            }
             _ => format!("{} a series", text::count(self.matches, "match")),
         });
+        if self.duplicate {
+            parts.push("duplicate".into());
+        }
+        if self.setups.len() > 1 {
+            parts.push(text::count(self.setups.len(), "setup"));
+        }
+        match self.scoring {
+            Scoring::Score => parts.push("by score".into()),
+            Scoring::Relative => parts.push("by relative score".into()),
+            Scoring::Match | Scoring::Series => {}
+        }
         parts.join(", ")
     }
 }

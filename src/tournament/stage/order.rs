@@ -82,7 +82,7 @@ impl StageResults<'_> {
             }
             // The bot's upper neighbour moves to the bottom, so compare it with its new neighbour.
             if follows_disqualified && order[index].below.is_some() {
-                let criteria = self.stage.format.criteria();
+                let criteria = self.stage.format.criteria(self.stage);
                 order[index].below = above
                     .and_then(|above| Separation::between(&order[above], &order[index], &criteria));
             }
@@ -96,7 +96,7 @@ impl StageResults<'_> {
     /// The sums of a bot whose points are those of its matches, and whose criteria have no terms.
     pub fn plain_sums(&self, ranked: &RankedBot) -> Vec<ExplainedSum> {
         let mut sums = vec![self.points_sum(ranked, |series, index| series.points[index])];
-        let criteria = self.stage.format.criteria();
+        let criteria = self.stage.format.criteria(self.stage);
         for (name, &value) in criteria.into_iter().zip(ranked.values.iter().flatten()) {
             sums.push(ExplainedSum {
                 name,
@@ -115,16 +115,12 @@ impl StageResults<'_> {
         ranked: &RankedBot,
         score: impl Fn(&SeriesResults<'_>, usize) -> f64,
     ) -> ExplainedSum {
+        if self.stage.scoring.is_by_score() {
+            return self.mean_score_sum(ranked);
+        }
         let bot = ranked.bot;
         let term = |(round, series): (usize, &SeriesResults<'_>)| {
             let value = score(series, series.bots.iter().position(|&it| it == bot)?);
-            let others = Vec::from_iter(
-                series
-                    .bots
-                    .iter()
-                    .filter(|&&it| it != bot)
-                    .map(|&it| self.entrants[it].name),
-            );
             let why = if !series.is_bye() {
                 describe_matches(series, bot)
             } else if value > 0.0 {
@@ -132,10 +128,9 @@ impl StageResults<'_> {
             } else {
                 "a bye".into()
             };
-            let opponent = (!others.is_empty()).then(|| others.join(", "));
             Some(SumTerm {
                 round: round + 1,
-                opponent,
+                opponent: self.opponents_in(series, bot),
                 value: round_to(value, 6),
                 cut: false,
                 why,
@@ -148,6 +143,13 @@ impl StageResults<'_> {
             level_with: Vec::new(),
             terms,
         }
+    }
+
+    /// The names of the other bots in a series, if there are any.
+    pub(super) fn opponents_in(&self, series: &SeriesResults<'_>, bot: BotId) -> Option<String> {
+        let others = series.bots.iter().filter(|&&other| other != bot);
+        let names = Vec::from_iter(others.map(|&other| self.entrants[other].name));
+        (!names.is_empty()).then(|| names.join(", "))
     }
 }
 

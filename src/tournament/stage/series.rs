@@ -1,8 +1,8 @@
 //! The results of one series, and of each of its matches.
 
-use std::cmp::Reverse;
-
+use super::{CountedScore, Stage, round_to};
 use crate::games::place_points;
+use crate::stats::mean::SetTotal;
 use crate::tournament::summary::MatchSummary;
 use crate::tournament::{BotId, MatchId};
 
@@ -18,6 +18,8 @@ pub struct SeriesResults<'a> {
     pub matches: Vec<MatchResult<'a>>,
     /// The points of each of `bots` from these matches.
     pub points: Vec<f64>,
+    /// In a stage that ranks by score, the total merit of each of `bots`. It outranks `points`.
+    pub merits: Option<Vec<f64>>,
     pub complete: bool,
     /// Whether a ruling has changed a result that this series of a bracket was drawn from.
     pub flagged: bool,
@@ -30,6 +32,10 @@ pub struct MatchResult<'a> {
     pub status: MatchStatus,
     /// The number of the ruling that applies to the match.
     pub ruling: Option<usize>,
+    /// The bot that a ruling made the winner, unless it had won anyway.
+    pub awarded_to: Option<BotId>,
+    /// What each seat's score counts as. It is empty unless the stage counts scores.
+    pub scores: Vec<Option<CountedScore>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -64,6 +70,19 @@ impl MatchResult<'_> {
             .map_or(0.0, |(places, seat)| place_points(places, seat))
     }
 
+    pub fn score_of(&self, bot: BotId) -> Option<CountedScore> {
+        *self.scores.get(self.seat_of(bot)?)?
+    }
+
+    /// What the match adds to the total of `bot` in its series: its score or its points.
+    pub fn gain_of(&self, bot: BotId, stage: &Stage) -> f64 {
+        if stage.scoring.is_by_score() {
+            self.score_of(bot).map_or(0.0, |counted| counted.score)
+        } else {
+            self.points_of(bot)
+        }
+    }
+
     /// Whether `bot` won outright, without sharing first place.
     pub fn is_won_by(&self, bot: BotId) -> bool {
         self.place_of(bot) == Some(1)
@@ -80,9 +99,39 @@ impl SeriesResults<'_> {
 
     /// The bots in finishing order. Tied bots keep their order in `bots`.
     pub fn finish(&self) -> Vec<BotId> {
+        self.order().into_iter().map(|at| self.bots[at]).collect()
+    }
+
+    /// The indexes of the bots in finishing order.
+    fn order(&self) -> Vec<usize> {
         let mut order: Vec<usize> = (0..self.bots.len()).collect();
-        order.sort_by_key(|&at| Reverse(self.comparable_points(at)));
-        order.into_iter().map(|at| self.bots[at]).collect()
+        order.sort_by(|&a, &b| {
+            let by_points = self.comparable_points(b).cmp(&self.comparable_points(a));
+            self.merit(b).total_cmp(&self.merit(a)).then(by_points)
+        });
+        order
+    }
+
+    fn merit(&self, at: usize) -> f64 {
+        let merits = self.merits.as_ref();
+        merits.map_or(0.0, |merits| round_to(merits[at], 6))
+    }
+
+    /// The sum of the counted scores of `bot`.
+    pub fn scores_of(&self, bot: BotId) -> SetTotal {
+        let mut sum = SetTotal::default();
+        for counted in self.matches.iter().filter_map(|it| it.score_of(bot)) {
+            sum.add(SetTotal::of(counted.score));
+        }
+        sum
+    }
+
+    /// The total of each bot, as it is shown: its score or its points.
+    pub fn totals(&self, stage: &Stage) -> Vec<f64> {
+        match &self.merits {
+            Some(merits) => merits.iter().map(|&it| stage.better().merit(it)).collect(),
+            None => self.points.clone(),
+        }
     }
 
     /// The points of the bot at index `at`, in [`comparable`] form.
@@ -92,9 +141,13 @@ impl SeriesResults<'_> {
 
     /// The lead of the last bot that would advance over the first that would not.
     pub fn margin(&self, going_on: usize) -> f64 {
-        let mut points = self.points.clone();
-        points.sort_by(|a, b| b.total_cmp(a));
-        points[going_on - 1] - points[going_on]
+        let order = self.order();
+        let [upper, lower] = [order[going_on - 1], order[going_on]];
+        if self.merit(upper) == self.merit(lower) {
+            (self.points[upper] - self.points[lower]).abs()
+        } else {
+            self.merit(upper) - self.merit(lower)
+        }
     }
 }
 

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::{StandingsRow, all_opponents, only_opponents};
-use crate::games::duel;
+use super::{StandingsRow, all_opponents, duplicate, only_opponents};
+use crate::games::{Better, duel};
+use crate::stats::mean::SetTotal;
 use crate::stats::ratings::PairResults;
 use crate::tournament::BotId;
-use crate::tournament::stage::StageResults;
+use crate::tournament::stage::{MatchResult, Scoring, StageResults};
 
 /// The rows of a table against one another, and against the opponents.
 pub struct CrossTable<'s> {
@@ -16,6 +17,8 @@ pub struct CrossTable<'s> {
     pub rivals: &'s [StandingsRow],
     pub opponents: Vec<(BotId, &'s str)>,
     pub meetings: Meetings,
+    /// If the first stage in which bots meet ranks by score, the table shows scores.
+    pub scores: Option<ScoresAgainst>,
 }
 
 impl<'s> CrossTable<'s> {
@@ -36,6 +39,7 @@ impl<'s> CrossTable<'s> {
             rivals,
             opponents,
             meetings: Meetings::of(stages),
+            scores: ScoresAgainst::of(stages),
         }
     }
 
@@ -44,6 +48,56 @@ impl<'s> CrossTable<'s> {
             .iter()
             .map(|row| row.bot)
             .chain(self.opponents.iter().map(|&(bot, _)| bot))
+    }
+}
+
+/// Each bot's scores in the matches that it shared with each other bot.
+pub struct ScoresAgainst {
+    pub better: Better,
+    totals: BTreeMap<(BotId, BotId), SetTotal>,
+}
+
+impl ScoresAgainst {
+    fn of(stages: &[StageResults<'_>]) -> Option<Self> {
+        let first = stages.iter().find(|results| !results.stage.is_solo())?;
+        let mut scores = Self {
+            better: first.ranks_by_score()?,
+            totals: BTreeMap::new(),
+        };
+        let by_score = stages
+            .iter()
+            .filter(|it| it.stage.scoring == Scoring::Score);
+        for result in by_score.flat_map(StageResults::matches) {
+            scores.add(result);
+        }
+        Some(scores)
+    }
+
+    fn add(&mut self, result: &MatchResult<'_>) {
+        for &bot in &result.seats {
+            let Some(counted) = result.score_of(bot) else {
+                continue;
+            };
+            for &other in result.seats.iter().filter(|&&other| other != bot) {
+                let total = self.totals.entry((bot, other)).or_default();
+                total.add(SetTotal::of(counted.score));
+            }
+        }
+    }
+
+    /// The mean score of `bot` against `other`, and the number of matches that it is from.
+    pub fn between(&self, bot: BotId, other: BotId) -> Option<(f64, usize)> {
+        let total = self.totals.get(&(bot, other))?;
+        Some((total.mean()?, total.matches))
+    }
+
+    /// The lowest and the highest of all the means.
+    pub fn range(&self) -> [f64; 2] {
+        let means = || self.totals.values().filter_map(|total| total.mean());
+        [
+            means().fold(f64::MAX, f64::min),
+            means().fold(f64::MIN, f64::max),
+        ]
     }
 }
 
@@ -67,21 +121,19 @@ impl Meetings {
     /// strength.
     pub fn of(stages: &[StageResults<'_>]) -> Self {
         let mut meetings = Self::default();
-        for entry in stages
-            .iter()
-            .flat_map(StageResults::matches)
-            .filter(|it| it.record.is_some())
-        {
-            let Some(places) = entry.places() else {
-                continue;
-            };
-            meetings.add_match(&entry.seats, places);
+        for results in stages {
+            let weight = duplicate::match_weight(results);
+            for entry in results.matches().filter(|it| it.record.is_some()) {
+                if let Some(places) = entry.places() {
+                    meetings.add_match(&entry.seats, places, weight);
+                }
+            }
         }
         meetings
     }
 
-    fn add_match(&mut self, seats: &[BotId], places: &[usize]) {
-        let weight = 2.0 / places.len() as f64;
+    fn add_match(&mut self, seats: &[BotId], places: &[usize], match_weight: f64) {
+        let weight = match_weight * 2.0 / places.len() as f64;
         for (&bot, place) in seats.iter().zip(places) {
             for (&other, other_place) in seats.iter().zip(places) {
                 if bot < other {

@@ -1,6 +1,7 @@
 //! Computes the standings as one value. The table, JSON, CSV, Markdown and the site only format it.
 
 mod crosstable;
+mod duplicate;
 mod explain;
 mod field;
 mod place;
@@ -20,13 +21,17 @@ use tally::BotTally;
 
 use super::ledger::Ledger;
 use super::ruling::Ruling;
-use super::stage::{BotStatus, Criterion, RankedBot, SeriesResults, StageResults, round_to};
+use super::stage::{
+    BotStatus, Criterion, MeanScore, RankedBot, Scoring, SeriesResults, StageResults, round_to,
+};
 use super::{BotId, MatchId};
 use crate::error::{Error, Rejection, Result};
 
 use crate::record::FaultKind;
 use crate::sandbox::Level;
+use crate::stats::mean::SetTotal;
 use crate::stats::ratings::Rating;
+use crate::text;
 
 #[derive(Debug, Serialize)]
 pub struct Standings {
@@ -38,6 +43,12 @@ pub struct Standings {
     pub format: &'static str,
     #[serde(skip)]
     pub played_alone: bool,
+    /// What the stage gives points for.
+    #[serde(rename = "points")]
+    pub scoring: Scoring,
+    /// What the points in its table measure.
+    #[serde(skip)]
+    pub measure: Criterion,
     pub description: String,
     pub complete: bool,
     pub matches_played: usize,
@@ -71,6 +82,9 @@ pub struct StandingsRow {
     pub percentile: f64,
     pub name: String,
     pub points: f64,
+    /// In a stage that ranks by score: the mean score, which is also `points`, with its interval.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<MeanScore>,
     /// The stage that this row's figures are from.
     pub stage: u32,
     pub played: usize,
@@ -113,6 +127,12 @@ pub struct Against {
     /// The points scored against that one bot, as if the two had played alone.
     pub points: f64,
     pub matches: usize,
+    /// In a stage that ranks by score, the mean score against that bot.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<f64>,
+    /// The scores that `score` is the mean of.
+    #[serde(skip)]
+    pub scores: SetTotal,
 }
 
 /// A series of a bracket, ready to display.
@@ -247,6 +267,8 @@ impl Standings {
             stages: plan.settings.stages.len(),
             format: results.stage.kind.name,
             played_alone: results.stage.is_solo(),
+            scoring: results.stage.scoring,
+            measure: results.points_criterion(),
             description: results.stage.describe(),
             complete: ledger.is_complete_through(through),
             matches_played,
@@ -254,7 +276,7 @@ impl Standings {
             tiebreaks: results
                 .stage
                 .format
-                .criteria()
+                .criteria(results.stage)
                 .into_iter()
                 .map(Criterion::name)
                 .collect(),
@@ -300,6 +322,7 @@ fn collect_rows<'r>(
     for results in stages.iter().rev() {
         let tallies = BotTally::of(results);
         let order = results.order();
+        let mean_scores = results.mean_scores();
         for (index, ranked) in order.iter().enumerate() {
             let tally = &tallies[ranked.bot];
             let row_index = *row_of[ranked.bot].get_or_insert(rows.len());
@@ -312,6 +335,7 @@ fn collect_rows<'r>(
                     ranked.clone(),
                     decider,
                 );
+                row.score = mean_scores[ranked.bot];
                 if row.status.is_none() && results.number != last.number {
                     row.status = Some(BotStatus::OutInStage(results.number));
                 }
@@ -362,9 +386,9 @@ impl BracketSeries {
             round: results.series_name(round, series).to_string(),
             bots: series.bots.iter().map(name).collect(),
             points: series
-                .points
-                .iter()
-                .map(|&points| round_to(points, 6))
+                .totals(results.stage)
+                .into_iter()
+                .map(|points| round_to(points, 6))
                 .collect(),
             winner: series
                 .finish()
@@ -383,6 +407,14 @@ impl BracketSeries {
 }
 
 impl StandingsRow {
+    /// Its points as text.
+    pub fn shown_points(&self) -> String {
+        match self.score {
+            Some(_) => text::score(self.points),
+            None => text::number(self.points),
+        }
+    }
+
     fn new(
         results: &StageResults<'_>,
         tally: &BotTally,
@@ -394,7 +426,7 @@ impl StandingsRow {
             let totals = tally.against.get(bot).copied().unwrap_or_default();
             (results.entrants[*bot].name.into(), totals)
         };
-        let criteria = results.stage.format.criteria();
+        let criteria = results.stage.format.criteria(results.stage);
         let values = ranked
             .values
             .iter()
@@ -411,6 +443,7 @@ impl StandingsRow {
             percentile: 0.0,
             name: results.entrants[ranked.bot].name.into(),
             points: round_to(ranked.points, 6),
+            score: None,
             stage: results.number,
             played,
             wins: tally.wins,

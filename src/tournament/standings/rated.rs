@@ -4,7 +4,7 @@ use super::Meetings;
 use crate::stats::ratings::{self, PairResults, Rating};
 use crate::tournament::BotId;
 use crate::tournament::plan::Plan;
-use crate::tournament::stage::StageResults;
+use crate::tournament::stage::{Stage, StageResults};
 
 /// Everything that the ratings depend on.
 pub struct RatingInput {
@@ -18,9 +18,10 @@ pub struct RatingInput {
 
 impl RatingInput {
     /// Uses every match of `stages`, without the disqualified bots. No bot is rated if the last
-    /// stage is solo.
+    /// stage is solo, or ranks by score.
     pub(super) fn new(plan: &Plan, stages: &[StageResults<'_>], cut: usize) -> Self {
-        let last = stages.last().filter(|last| !last.stage.is_solo());
+        let is_rated = |stage: &Stage| !stage.is_solo() && !stage.scoring.is_by_score();
+        let last = stages.last().filter(|last| is_rated(last.stage));
         let counts = |bot: &BotId| last.is_some_and(|last| !last.is_disqualified(*bot));
         let opponents: Vec<BotId> = super::only_opponents(stages)
             .into_iter()

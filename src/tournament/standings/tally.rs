@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use super::Against;
 use crate::games::duel;
 use crate::record::Usage;
+use crate::stats::mean::SetTotal;
 use crate::tournament::BotId;
-use crate::tournament::stage::{MatchResult, StageResults};
+use crate::tournament::stage::{MatchResult, StageResults, round_to};
 
 /// One bot's totals in a stage.
 #[derive(Clone, Default)]
@@ -61,6 +62,10 @@ impl BotTally {
                 let against = self.against.entry(*other).or_default();
                 against.points += duel(place, other_place);
                 against.matches += 1;
+                if let Some(counted) = result.score_of(result.seats[seat]) {
+                    against.scores.add(SetTotal::of(counted.score));
+                    against.score = against.scores.mean().map(|mean| round_to(mean, 6));
+                }
             }
         }
         if let Some(record) = result.record {

@@ -11,7 +11,7 @@ use crate::input;
 use crate::record::{FaultKind, Usage};
 use crate::report::site::{Address, RunSite, film, html};
 use crate::text::{self, number};
-use crate::tournament::stage::{BotStatus, StageResults};
+use crate::tournament::stage::{BotStatus, MeanScore, StageResults};
 use crate::tournament::standings::StandingsRow;
 use crate::tournament::{BotId, MatchId};
 use crate::units::{Size, rough_millis, rough_size};
@@ -77,6 +77,11 @@ impl FigureTile {
             figure,
             remark,
         }
+    }
+
+    pub fn mean_score(score: MeanScore) -> Self {
+        let interval = score.interval().unwrap_or_default();
+        Self::new("Mean score", text::score(score.mean), interval)
     }
 
     pub fn rank(rank: usize, bots: usize) -> Self {
@@ -146,6 +151,9 @@ pub fn bot(site: &RunSite<'_>, bot: BotId) -> Result<Vec<u8>> {
     let mut tiles = Vec::new();
     if let Some(row) = row {
         tiles.push(FigureTile::rank(row.rank, standings.standings.len()));
+        if let Some(score) = row.score {
+            tiles.push(FigureTile::mean_score(score));
+        }
         if let Some(rating) = row.rating
             && let Some(range) = table::range(row)
         {
@@ -227,10 +235,11 @@ fn stage_part(
         .bot_series(bot)
         .filter(|(stage, ..)| stage.number == results.number);
     let series = own.map(|(_, round, series)| {
+        let totals = series.totals(results.stage);
         let (own, others): (Vec<_>, Vec<_>) = series
             .bots
             .iter()
-            .zip(&series.points)
+            .zip(&totals)
             .partition(|&(&entrant, _)| entrant == bot);
         let name = capitalised(&results.series_name(round, series).to_string());
         SeriesRow {
@@ -249,7 +258,11 @@ fn stage_part(
                 .chain(&others)
                 .map(|&(_, &points)| number(points))
                 .collect::<Vec<_>>()
-                .join(" – "),
+                .join(if series.merits.is_some() {
+                    " to "
+                } else {
+                    " – "
+                }),
             matches: MatchChips::new(site, series, Some(bot)),
         }
     });
@@ -277,7 +290,7 @@ fn summary(site: &RunSite<'_>, row: &StandingsRow, bots: usize) -> String {
     format!(
         "Rank {} of {bots} · points {} · {} · {faults}",
         row.rank,
-        number(row.points),
+        row.shown_points(),
         record.trim_end()
     )
 }

@@ -8,8 +8,9 @@ use super::series::series_link;
 use super::stage::StageHeading;
 use super::{PageFrame, PageLink};
 use crate::error::Result;
+use crate::games::Better;
 use crate::report::site::{Address, RunSite, html};
-use crate::text::number;
+use crate::text::{self, number};
 use crate::tournament::BotId;
 use crate::tournament::stage::StageResults;
 use crate::tournament::standings::{CrossTable, StandingsRow};
@@ -29,6 +30,8 @@ struct CrossTablePage {
     opponents: Vec<PageLink>,
     /// The number of bots in the stage, which can exceed the number of lines.
     field: usize,
+    /// Whether the cells hold mean scores.
+    by_score: bool,
 }
 
 struct CrossTableRow {
@@ -44,10 +47,21 @@ struct CrossTableCell {
     series: String,
 }
 
+/// The shade of a mean score, from the worst in the table to the best.
+fn score_heat(mean: f64, [lowest, highest]: [f64; 2], better: Better) -> u8 {
+    let share = match better {
+        _ if lowest == highest => 0.5,
+        Better::Higher => (mean - lowest) / (highest - lowest),
+        Better::Lower => (highest - mean) / (highest - lowest),
+    };
+    (HIGHEST_HEAT * share).round() as u8
+}
+
 pub fn cross_table(site: &RunSite<'_>, results: &StageResults<'_>) -> Result<Vec<u8>> {
     let standings = site.standings(Some(results.number))?;
     let rows = &standings.standings[..standings.standings.len().min(MOST_BOTS)];
     let cross = CrossTable::new(rows, std::slice::from_ref(results));
+    let score_range = cross.scores.as_ref().map(|scores| scores.range());
     let table_line = |row: &StandingsRow| {
         let mut series_against = HashMap::new();
         let in_stage = site
@@ -57,8 +71,17 @@ pub fn cross_table(site: &RunSite<'_>, results: &StageResults<'_>) -> Result<Vec
             series_against.extend(series.bots.iter().map(|&other| (other, (round, series))));
         }
         let cell = |other: BotId| {
-            let (points, matches) = cross.meetings.between(row.bot, other)?;
             let &(round, series) = series_against.get(&other)?;
+            if let Some(scores) = &cross.scores {
+                let (mean, matches) = scores.between(row.bot, other)?;
+                return Some(CrossTableCell {
+                    points: text::score(mean),
+                    matches,
+                    heat: score_heat(mean, score_range?, scores.better),
+                    series: series_link(results, round, series),
+                });
+            }
+            let (points, matches) = cross.meetings.between(row.bot, other)?;
             let heat = (HIGHEST_HEAT * points / matches as f64).round() as u8;
             Some(CrossTableCell {
                 points: number(points),
@@ -91,5 +114,6 @@ pub fn cross_table(site: &RunSite<'_>, results: &StageResults<'_>) -> Result<Vec
         opponents,
         lines: rows.iter().map(table_line).collect(),
         field: standings.standings.len(),
+        by_score: cross.scores.is_some(),
     })
 }

@@ -251,6 +251,9 @@ fn explain_ladder_place(shown: &SeasonView<'_>, team: usize) -> Vec<String> {
         return Vec::new();
     };
     let own = &lines[index];
+    if shown.ladder.by_score {
+        return explain_mean_score(shown, index);
+    }
     let mut sentences = vec![format!(
         "Teams are ranked by the rating of their current version. \
          Yours is {}, from {} since round {} ({}). \
@@ -279,6 +282,33 @@ fn explain_ladder_place(shown: &SeasonView<'_>, team: usize) -> Vec<String> {
     sentences
 }
 
+/// Explains the place of the ladder's line at `index`, in a season that ranks by score.
+fn explain_mean_score(shown: &SeasonView<'_>, index: usize) -> Vec<String> {
+    let lines = &shown.ladder.standings;
+    let Some(own) = lines[index].score else {
+        return vec!["None of your current version's matches counts yet.".into()];
+    };
+    let mut sentences = vec![format!(
+        "Teams are ranked by the mean score of their current version, adjusted to the current \
+         field. Yours is {}, from {} since round {}.",
+        text::score(own.mean),
+        text::count(own.matches, "match"),
+        lines[index].since_round.max(shown.ladder.period_since),
+    )];
+    for (other, side) in [(index.wrapping_sub(1), "above"), (index + 1, "below")] {
+        if let Some(neighbour) = lines.get(other)
+            && let Some(score) = neighbour.score
+        {
+            let name = text::printable(&neighbour.name);
+            sentences.push(format!(
+                "Next {side} you is {name} at {}.",
+                text::score(score.mean)
+            ));
+        }
+    }
+    sentences
+}
+
 fn fault_case(
     site: &RunSite<'_>,
     own: &OwnRecord,
@@ -297,7 +327,10 @@ fn fault_case(
         return Ok(None);
     };
     let state = unless_bad_input(ask_rules(|| {
-        record.in_play_after(site.game, index)?.position().state()
+        record
+            .in_play_after(site.game_of(record), index)?
+            .position()
+            .state()
     }))?;
     Ok(Some(FaultCase {
         fault: Fault {

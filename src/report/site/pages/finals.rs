@@ -108,7 +108,7 @@ fn series(
     let mut points = vec![0.0; series.bots.len()];
     let tally = |entry: &MatchResult<'_>| {
         for (&bot, sum) in bots.iter().zip(&mut points) {
-            *sum += entry.points_of(bot);
+            *sum += entry.gain_of(bot, results.stage);
         }
         let points = points.iter().map(|&sum| text::number(sum)).collect();
         FinalsMatch {

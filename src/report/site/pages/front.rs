@@ -6,6 +6,7 @@ use super::bracket::BracketView;
 use super::table::{StandingsTable, TableScope};
 use super::{PageFrame, PageLink, capitalised, public_reason, without_paths};
 use crate::error::Result;
+use crate::games::Setup;
 use crate::report::site::{Address, Disclosure, RunSite, html};
 use crate::sandbox::Level;
 use crate::text;
@@ -120,22 +121,38 @@ fn reason(entry: &NotPlaying, disclosure: Disclosure) -> String {
     }
 }
 
+/// The game's options in `setup`, on one line.
+fn rules(site: &RunSite<'_>, setup: &Setup) -> String {
+    let options = setup.rules.iter();
+    let options = Vec::from_iter(options.map(|(key, value)| format!("{key} = {value}")));
+    let line = options.join(", ");
+    if site.disclosure.source {
+        line
+    } else {
+        without_paths(&line)
+    }
+}
+
 /// The run's settings, as labels and values.
 fn facts(site: &RunSite<'_>, standings: &Standings) -> Vec<(String, String)> {
     let settings = &site.run.plan.settings;
     let mut facts = Vec::new();
     for (number, stage) in (1..).zip(&settings.stages) {
         facts.push((format!("Stage {number}"), capitalised(&stage.describe())));
+        // A stage's own setups are secret until it is played.
+        let mut matches = site.ledger.matches();
+        if !stage.setups.is_empty()
+            && matches.any(|it| it.id.stage == number && it.record.is_some())
+        {
+            let setups = Vec::from_iter(stage.setups.iter().map(|setup| rules(site, setup)));
+            facts.push((
+                format!("Rules of stage {number}"),
+                text::clip(&setups.join("; "), LONGEST_RULES),
+            ));
+        }
     }
 
-    let rules = settings.setup.rules.iter();
-    let rules: Vec<String> = rules
-        .map(|(key, value)| format!("{key} = {value}"))
-        .collect();
-    let mut rules = rules.join(", ");
-    if !site.disclosure.source {
-        rules = without_paths(&rules);
-    }
+    let rules = rules(site, &settings.setup);
     let limits = &settings.limits;
     let limits = format!(
         "{}, {} of memory, {} of output",

@@ -29,6 +29,8 @@ pub struct RatingChart {
     versions: Vec<VersionRow>,
     /// False for a team with an alias, whose hashes are withheld.
     has_hashes: bool,
+    /// Whether it shows mean scores in place of ratings.
+    by_score: bool,
 }
 
 impl askama::filters::HtmlSafe for RatingChart {}
@@ -76,18 +78,26 @@ struct RatingAxis {
     step: f64,
     bottom: i32,
     top: i32,
+    /// Turns a value into its label.
+    label: fn(f64) -> String,
 }
 
 impl RatingAxis {
-    fn around(rounds: &[RatedRound<'_>]) -> Self {
+    fn around(rounds: &[RatedRound<'_>], by_score: bool) -> Self {
         let ratings = || rounds.iter().map(|round| round.rating);
         let least = ratings().fold(0.0, f64::min);
         let most = ratings().fold(0.0, f64::max);
-        let step = TICK_STEPS
-            .into_iter()
-            .find(|step| most - least < 4.0 * step)
-            .unwrap_or(LARGEST_TICK_STEP);
+        let is_wide_enough = |step: &f64| most - least < 4.0 * step;
+        let step = if by_score {
+            let powers = (-3..=100).map(|exponent| 10f64.powi(exponent));
+            let mut steps = powers.flat_map(|power| [power, 2.0 * power, 5.0 * power]);
+            steps.find(is_wide_enough)
+        } else {
+            TICK_STEPS.into_iter().find(is_wide_enough)
+        };
+        let step = step.unwrap_or(LARGEST_TICK_STEP);
         Self {
+            label: if by_score { text::score } else { signed },
             step,
             bottom: (least / step - PADDING).floor() as i32,
             top: (most / step + PADDING).ceil() as i32,
@@ -103,7 +113,7 @@ impl RatingAxis {
     fn ticks(&self) -> Vec<(String, String)> {
         let ratings = (self.bottom..=self.top).map(|tick| f64::from(tick) * self.step);
         ratings
-            .map(|rating| (signed(rating), self.height(rating)))
+            .map(|rating| ((self.label)(rating), self.height(rating)))
             .collect()
     }
 }
@@ -113,7 +123,10 @@ impl RatingChart {
     pub fn new(view: &SeasonView<'_>, team: usize) -> Option<Self> {
         let season = view.season;
         let with_ratings = season.rounds.iter().zip(view.history);
-        let practice: Vec<_> = with_ratings.filter(|(round, _)| !round.is_final).collect();
+        // Ratings and mean scores cannot share an axis.
+        let by_score = view.ladder.by_score;
+        let is_shown = |it: &SeasonRound| !it.is_final && it.ranks_by_score().is_some() == by_score;
+        let practice: Vec<_> = with_ratings.filter(|(round, _)| is_shown(round)).collect();
         let across = |column: f64| format!("{:.1}", 100.0 * (column + 0.5) / practice.len() as f64);
         let label_interval = practice.len().div_ceil(MOST_ROUND_LABELS);
 
@@ -121,12 +134,14 @@ impl RatingChart {
         let mut rounds = Vec::new();
         let mut periods = Vec::new();
         for (column, &(round, ratings)) in practice.iter().enumerate() {
-            if let Some(index) = round.parts.iter().position(|part| part.team == team) {
+            if let Some(index) = round.parts.iter().position(|part| part.team == team)
+                && let Some(rating) = ratings[index]
+            {
                 rated.push(RatedRound {
                     column,
                     round,
                     version: round.parts[index].version + 1,
-                    rating: ratings[index],
+                    rating,
                 });
             }
             if column % label_interval == 0 {
@@ -140,7 +155,7 @@ impl RatingChart {
             return None;
         }
 
-        let axis = RatingAxis::around(&rated);
+        let axis = RatingAxis::around(&rated, by_score);
         let mut lines = Vec::new();
         let mut points = Vec::new();
         let mut previous_version = None;
@@ -160,7 +175,7 @@ impl RatingChart {
                     title: format!(
                         "Round {}, version {version}: {}",
                         round.number,
-                        signed(rating)
+                        (axis.label)(rating)
                     ),
                 };
                 line.push_str(&format!("{},{} ", point.across, point.up));
@@ -182,6 +197,7 @@ impl RatingChart {
             periods,
             versions: versions(season, team),
             has_hashes,
+            by_score,
         })
     }
 }

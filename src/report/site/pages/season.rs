@@ -18,7 +18,7 @@ use crate::tournament::standings::NotPlaying;
 pub struct SeasonView<'a> {
     pub season: &'a Season,
     pub ladder: &'a SeasonLadder,
-    pub history: &'a [Vec<f64>],
+    pub history: &'a [Vec<Option<f64>>],
     pub version: &'a Option<String>,
 }
 
@@ -40,7 +40,7 @@ struct LadderPage<'a> {
 struct LadderLine<'a> {
     row: &'a LadderRow,
     link: PageLink,
-    interval: RatingInterval,
+    interval: Option<RatingInterval>,
     record: String,
 }
 
@@ -102,19 +102,23 @@ impl SeasonView<'_> {
 
     pub fn ladder_page(&self) -> Result<Vec<u8>> {
         let Self { season, ladder, .. } = *self;
-        let scale = RatingScale::around(
-            ladder
-                .standings
-                .iter()
-                .flat_map(|row| [row.rating_low, row.rating_high]),
-        );
+        let rows = ladder.standings.iter();
+        let scale = if ladder.by_score {
+            RatingScale::around_scores(rows.filter_map(|row| row.score))
+        } else {
+            RatingScale::around(rows.flat_map(|row| [row.rating_low, row.rating_high]))
+        };
         let mut lines = Vec::new();
         for row in &ladder.standings {
             let page = Address::Team(season.teams[row.team].slug.clone());
             lines.push(LadderLine {
                 row,
                 link: PageLink::new(text::printable(&row.name), &page, &Address::Front),
-                interval: scale.interval([row.rating_low, row.rating, row.rating_high]),
+                interval: if ladder.by_score {
+                    row.score.map(|score| scale.score_interval(score))
+                } else {
+                    Some(scale.interval([row.rating_low, row.rating, row.rating_high]))
+                },
                 record: progress::record(&row.record),
             });
         }
@@ -212,11 +216,14 @@ impl SeasonView<'_> {
                     line.rank.to_string(),
                     format!("of {} after round {}", lines.len(), self.ladder.round),
                 ),
-                FigureTile::new(
-                    "Rating",
-                    table::signed(line.rating),
-                    table::between(line.rating_low, line.rating_high),
-                ),
+                match line.score {
+                    Some(score) => FigureTile::mean_score(score),
+                    None => FigureTile::new(
+                        "Rating",
+                        table::signed(line.rating),
+                        table::between(line.rating_low, line.rating_high),
+                    ),
+                },
                 FigureTile::new(
                     "Version",
                     format!("v{}", line.version),

@@ -54,7 +54,7 @@ impl SeriesCard {
             entrants: series
                 .bots
                 .iter()
-                .zip(&series.points)
+                .zip(&series.totals(results.stage))
                 .map(entrant)
                 .collect(),
             matches: MatchChips::new(site, series, only_bot),
@@ -81,12 +81,7 @@ pub fn winners(series: &SeriesResults<'_>) -> Vec<BotId> {
     if !series.complete {
         return Vec::new();
     }
-    let best = series.points.iter().copied().fold(0.0, f64::max);
-    let leaders = series
-        .points
-        .iter()
-        .filter(|&&points| points > best - POINTS_TOLERANCE);
-    let has_sole_leader = series.bots.len() > 1 && leaders.count() == 1;
+    let has_sole_leader = series.bots.len() > 1 && series.margin(1) >= POINTS_TOLERANCE;
     let count = series.going_on.unwrap_or(usize::from(has_sole_leader));
     series.finish().into_iter().take(count).collect()
 }

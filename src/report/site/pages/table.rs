@@ -5,10 +5,10 @@ use askama::Template;
 use super::bot::BotUsage;
 use super::{PageLink, format_name};
 use crate::report::site::RunSite;
-use crate::report::standings::{cut_heading, notes};
-use crate::text::{count, number};
+use crate::report::standings::{cut_heading, notes, solo_score};
+use crate::text::{self, count, number};
 use crate::tournament::BotId;
-use crate::tournament::stage::{BotStatus, Criterion};
+use crate::tournament::stage::{BotStatus, MeanScore};
 use crate::tournament::standings::{Decider, Standings, StandingsRow};
 
 /// A table with more rows than this gets a search box.
@@ -34,6 +34,10 @@ pub struct StandingsTable {
     /// The heading of each line's `record`.
     record: &'static str,
     rated: bool,
+    /// Whether any line has a mean score.
+    scored: bool,
+    /// Where a mean score of 0 lies on its scale, in percent.
+    score_zero: String,
     searchable: bool,
     /// What happens to the bots above the dashed line, if there is one.
     line: Option<&'static str>,
@@ -62,6 +66,7 @@ struct StandingsLine {
     score: String,
     decider: String,
     rating: Option<RatingInterval>,
+    mean_score: Option<RatingInterval>,
     above_cut: String,
     faults: u64,
 }
@@ -97,6 +102,29 @@ impl RatingScale {
             scale.most = scale.most.max(rating);
         }
         scale
+    }
+
+    /// The scale for the intervals of mean scores. It includes 0.
+    pub fn around_scores(scores: impl Iterator<Item = MeanScore>) -> Self {
+        let mut scale = Self {
+            least: 0.0,
+            most: f64::MIN_POSITIVE,
+        };
+        for score in scores {
+            scale.least = scale.least.min(score.low.unwrap_or(score.mean));
+            scale.most = scale.most.max(score.high.unwrap_or(score.mean));
+        }
+        scale
+    }
+
+    pub fn score_interval(self, score: MeanScore) -> RatingInterval {
+        RatingInterval {
+            value: text::score(score.mean),
+            range: score.interval().unwrap_or_default(),
+            low: self.along(score.low.unwrap_or(score.mean)),
+            middle: self.along(score.mean),
+            high: self.along(score.high.unwrap_or(score.mean)),
+        }
     }
 
     /// The position of a rating on the scale, in percent.
@@ -173,11 +201,11 @@ impl<'a> StageCut<'a> {
 impl StandingsTable {
     pub fn new(site: &RunSite<'_>, standings: &Standings, scope: TableScope) -> Self {
         let rows = &standings.standings;
-        let scale = RatingScale::around(
-            rows.iter()
-                .flat_map(|row| [row.rating_low, row.rating_high])
-                .flatten(),
-        );
+        let ends = rows
+            .iter()
+            .flat_map(|row| [row.rating_low, row.rating_high]);
+        let scale = RatingScale::around(ends.flatten());
+        let score_scale = RatingScale::around_scores(rows.iter().filter_map(|row| row.score));
 
         let stages = &site.run.plan.settings.stages;
         let cut = StageCut::new(site, standings);
@@ -201,16 +229,11 @@ impl StandingsTable {
             points: if stage_of(row).has_bracket() {
                 "–".into()
             } else {
-                number(row.points)
+                row.shown_points()
             },
             record: record(row),
-            score: row
-                .tiebreaks
-                .get(Criterion::Score.name())
-                .copied()
-                .flatten()
-                .map(number)
-                .unwrap_or_default(),
+            score: solo_score(row).map(number).unwrap_or_default(),
+            mean_score: row.score.map(|score| score_scale.score_interval(score)),
             decider: row.decider.as_ref().map(Decider::brief).unwrap_or_default(),
             rating: scale.interval_of(row),
             above_cut: row
@@ -243,7 +266,9 @@ impl StandingsTable {
                 .filter_map(|name| Some(PageLink::bot(site, site.run.plan.bot(name)?)))
                 .collect(),
             record: record_heading(rows),
-            solo: standings.played_alone,
+            solo: standings.played_alone && !standings.scoring.is_by_score(),
+            scored: rows.iter().any(|row| row.score.is_some()),
+            score_zero: score_scale.along(0.0),
             rated: rows.iter().any(|row| row.rating.is_some()),
             searchable: rows.len() > MOST_WITHOUT_SEARCH,
             line: line_rank.map(|_| cut.line_meaning()),

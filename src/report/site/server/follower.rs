@@ -104,13 +104,7 @@ impl<'a> Follower<'a> {
                 cache,
                 ..
             } = &*snapshot;
-            let site = RunSite::new(
-                run,
-                facts,
-                loaded.game.as_ref(),
-                cache,
-                self.serving.disclosure,
-            );
+            let site = RunSite::new(run, facts, loaded, cache, self.serving.disclosure);
             RunSite {
                 live: true,
                 in_season: self.in_season,
