@@ -37,13 +37,21 @@ def list_games() -> list[dict[str, str]]:
     return games
 
 
-def options_of(specification: Any) -> dict[str, Any]:
-    options = {}
-    for key, setting in specification.configuration.items():
+def defaults_of(section: str, specification: Any) -> dict[str, Any]:
+    """The default of each field of "configuration" or "observation". A game may give a schema or just a value."""
+    schemas = importlib.import_module("kaggle_environments.utils").schemas
+    common = {"configuration": schemas.configuration, **schemas.state.properties}[section].properties
+    fields = {**common, **specification.get(section, {})}
+    return {key: field.get("default") if isinstance(field, dict) else field for key, field in fields.items()}
+
+
+def options_of(settings: dict[str, Any]) -> dict[str, Any]:
+    options: dict[str, Any] = {}
+    for key, default in settings.items():
         if key in SEED_SETTINGS:
             options[key] = -1
-        elif key not in CLOCK_SETTINGS and isinstance(setting.get("default"), (bool, int, float, str)):
-            options[key] = setting["default"]
+        elif key not in CLOCK_SETTINGS and default is not None:
+            options[key] = default
     return options
 
 
@@ -56,24 +64,23 @@ def describe(name: str) -> dict[str, Any]:
         return {"error": f"kaggle-environments has no game `{name}`", "remedy": others}
     select_game(name)
     try:
-        load_game()
-        environment = sys.modules["kaggle_environments"].make(name)
+        specification = load_game().specification
     except ModuleNotFoundError as error:
         remedy = f"Run `{sys.executable} -m pip install kaggle-environments`, which installs its dependencies."
         return {"error": f"Kaggle's `{name}` imports `{error.name}`, which is missing", "remedy": remedy}
     except Exception as error:
-        return {"error": f"Kaggle's `{name}` does not start: {type(error).__name__}: {error}", "remedy": others}
+        return {"error": f"Kaggle's `{name}` does not load: {type(error).__name__}: {error}", "remedy": others}
 
-    specification = environment.specification
-    move_ms = round(environment.configuration.actTimeout * 1000)
-    bank_ms = round(specification.observation.remainingOverageTime.default * 1000)
+    settings = defaults_of("configuration", specification)
+    move_ms = round(settings["actTimeout"] * 1000)
+    bank_ms = round(defaults_of("observation", specification)["remainingOverageTime"] * 1000)
     starters = {path.stem for path in Path(__file__).with_name("starters").glob("*.py")}
     return {
         "name": f"kaggle-{name}",
-        "seats": max(specification.agents),
-        "min_seats": min(specification.agents),
+        "seats": max(specification["agents"]),
+        "min_seats": min(specification["agents"]),
         "limits": {"move_time": f"{move_ms}ms", "time_bank": f"{bank_ms}ms"},
-        "options": {"environment": name, **options_of(specification)},
+        "options": {"environment": name, **options_of(settings)},
         "starters": sorted(starters & set(baselines())),
     }
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import importlib.util
 import os
 import random
 import sys
@@ -16,24 +17,47 @@ GAMES_FOLDER = os.path.join("kaggle_environments", "envs")
 game = ""
 
 
+def defer_import(name: str) -> None:
+    """Let a package's modules be imported without running its `__init__.py` until something in that is needed."""
+    spec = importlib.util.find_spec(name)
+    if name in sys.modules or spec is None:
+        return
+    package = importlib.util.module_from_spec(spec)
+
+    def find_attribute(attribute: str) -> Any:
+        if attribute == "__version__":
+            # The package's own modules ask for this while they are being imported.
+            return importlib.import_module("importlib.metadata").version(name)
+        if importlib.util.find_spec(f"{name}.{attribute}"):
+            return importlib.import_module(f"{name}.{attribute}")
+        assert spec and spec.loader
+        del vars(package)["__getattr__"]
+        spec.loader.exec_module(package)
+        return getattr(package, attribute)
+
+    vars(package)["__getattr__"] = find_attribute
+    sys.modules[name] = package
+
+
 def select_game(name: str) -> None:
-    """Importing the library loads every game in its folder, which takes seconds. Let it find only this one."""
+    """Importing the library loads all of its games, which takes seconds. Load only what this one needs."""
     global game
-    if not game:
-        list_folder = os.listdir
-
-        def list_one_game(folder: Any = ".") -> list[Any]:
-            names = list_folder(folder)
-            return [each for each in names if each == game] if str(folder).endswith(GAMES_FOLDER) else names
-
-        setattr(os, "listdir", list_one_game)  # noqa: B010
     game = name
+    list_folder = os.listdir
+
+    def list_one_game(folder: Any = ".") -> list[Any]:
+        names = list_folder(folder)
+        return [each for each in names if each == game] if str(folder).endswith(GAMES_FOLDER) else names
+
+    setattr(os, "listdir", list_one_game)  # noqa: B010
+    defer_import("kaggle_environments")
+    defer_import("jsonschema")
 
 
 def load_game() -> Any:
     """The module of the selected game."""
     with contextlib.redirect_stdout(sys.stderr):
-        module = __import__(f"kaggle_environments.envs.{game}.{game}", fromlist=["interpreter"])
+        module = importlib.import_module(f"kaggle_environments.envs.{game}.{game}")
     # A game that draws from the operating system could not be replayed.
     if isinstance(getattr(module, "random", None), random.SystemRandom):
         vars(module)["random"] = random

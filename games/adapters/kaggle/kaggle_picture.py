@@ -101,5 +101,4 @@ def draw_for_seat(environment: Any, observation: Any) -> dict[str, Any]:
         return {"text": "No observation yet."}
     if environment.name not in OPEN_BOARDS:
         return {"text": list_fields(observation)}
-    # The library's dictionaries do not update their attributes when a shared field is added.
-    return draw(environment, [SimpleNamespace(observation=type(observation)(**observation))])
+    return draw(environment, [SimpleNamespace(observation=observation)])

@@ -11,7 +11,8 @@ from typing import Any
 from botbout_driver import to_json
 from botbout_engine import keeping_random_state, parse_reply
 from botbout_rules import ENCODER, Illegal, Rules, lines, serve
-from kaggle_library import load_game, random_action, select_game
+from kaggle_environment import load_library, observation_of, validator_of
+from kaggle_library import random_action
 from kaggle_picture import describe_step, draw_for_seat, draw_for_spectator
 
 FAILED_STATUSES = ("ERROR", "INVALID", "TIMEOUT")
@@ -34,30 +35,30 @@ def seed_globals(seed: int) -> None:
 
 class Kaggle(Rules):
     def start(self) -> None:
-        select_game(self.options["environment"])
-        load_game()
-        import jsonschema
-        import kaggle_environments
-
-        self.library = kaggle_environments
+        self.library = load_library(self.options["environment"])
         seed_globals(self.seed)
         self.environment = self.library.make(self.options["environment"], configuration_from(self.options))
         # At a table of a size that the game lacks, the spare players drop out at their first move.
         self.environment.reset(min(count for count in self.environment.specification.agents if count >= self.seats))
 
-        self.action_schema = self.environment._Environment__state_schema.properties.action
-        self.validator = jsonschema.validators.validator_for(self.action_schema)(self.action_schema)
+        self.action_schema = {
+            **self.library.utils.schemas.state.properties.action,
+            **self.environment.specification.action,
+        }
+        self.validator = validator_of(self.action_schema)
         # The seats that have failed. Some games overwrite their status when the match ends.
         self.failed: set[int] = set()
         self.last_moves: dict[int, Any] = {}
-        # The observation that each seat was last due to answer.
-        self.seen: dict[int, Any] = {}
+        # The last observation that each seat was due to answer. As JSON, it is safe from the game's later changes.
+        self.seen: dict[int, str] = {}
         self.observe()
 
     def observe(self) -> None:
         for seat in self.due():
-            # The library has no public method that adds the shared fields and removes the hidden ones.
-            self.seen[seat] = self.environment._Environment__get_shared_state(seat).observation
+            self.seen[seat] = ENCODER.encode(observation_of(self.environment, seat))
+
+    def last_seen(self, seat: int) -> Any:
+        return self.library.utils.structify(json.loads(self.seen.get(seat, "null")))
 
     def due(self) -> list[int]:
         return [seat for seat in range(self.seats) if self.environment.state[seat].status == "ACTIVE"]
@@ -67,7 +68,7 @@ class Kaggle(Rules):
         bank = banks_ms[seat] / 1000 if banks_ms else 0
         request = {
             "game": self.options["environment"],
-            "observation": {**self.seen[seat], "remainingOverageTime": bank},
+            "observation": {**observation_of(self.environment, seat), "remainingOverageTime": bank},
             "configuration": {**self.environment.configuration, "actTimeout": self.clocks["move_ms"] / 1000},
         }
         return [lines(ENCODER.encode(request) + "\n")]
@@ -83,10 +84,10 @@ class Kaggle(Rules):
             raise Illegal(f"the agent returned {json.dumps(move)[:200]}, which is not an action: {error.message[:200]}")
 
     def random_move(self, seat: int, chance: random.Random) -> Any:
-        structify = self.library.utils.structify
+        configuration = self.library.utils.structify(self.environment.configuration)
         with keeping_random_state():
             seed_globals(chance.getrandbits(53))
-            return to_json(random_action(structify(self.seen[seat]), structify(self.environment.configuration)))
+            return to_json(random_action(self.last_seen(seat), configuration))
 
     def on_fault(self, seat: int, fault: str, chance: random.Random) -> Any:
         """No action is played. The library is told of the fault in `play`, and takes the seat out of the game."""
@@ -115,9 +116,9 @@ class Kaggle(Rules):
         return [lowest if reward is None else reward for reward in rewards]
 
     def places(self) -> list[int]:
-        ranks = [(seat not in self.failed, score) for seat, score in enumerate(self.scores())]
         if self.seats == 1:
             return [2 if self.failed else 1]
+        ranks = [(seat not in self.failed, score) for seat, score in enumerate(self.scores())]
         return [1 + sum(other > own for other in ranks) for own in ranks]
 
     def picture(self, viewer: int | None) -> dict[str, Any]:
@@ -125,7 +126,7 @@ class Kaggle(Rules):
         caption = describe_step(moves, self.failed)
         if viewer is None:
             return {**draw_for_spectator(self.environment), "caption": caption}
-        return {**draw_for_seat(self.environment, self.seen.get(viewer)), "caption": caption}
+        return {**draw_for_seat(self.environment, self.last_seen(viewer)), "caption": caption}
 
 
 serve(Kaggle)

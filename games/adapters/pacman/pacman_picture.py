@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from typing import Any, Iterator
 
 from pacman_engine import member
@@ -56,12 +57,20 @@ def runs(cells: set[tuple[int, int]], dx: int, dy: int) -> Iterator[list[list[in
         yield [[x, y], [x + dx * length, y + dy * length]]
 
 
-def wall_shapes(walls: set[tuple[int, int]], width: int) -> Iterator[dict[str, Any]]:
-    for side, colour in enumerate(WALLS):
-        cells = {(x, y) for x, y in walls if (x >= width // 2) == side}
-        columns = [ends for ends in runs(cells, 0, 1) if ends[0] != ends[1]]
-        for ends in [*runs(cells, 1, 0), *columns]:
-            yield {"shape": "line", "points": ends, "size": 0.42, "colour": colour}
+@functools.lru_cache(maxsize=1)
+def wall_shapes(walls: frozenset[tuple[int, int]], width: int) -> list[dict[str, Any]]:
+    middle = width // 2
+    blue = {(x, y) for x, y in walls if x >= middle}
+    # A wall that crosses the middle is drawn without a gap.
+    red = {(x, y) for x, y in walls if x < middle or (x == middle and (x - 1, y) in walls)}
+    shapes = []
+    for cells, colour in zip((red, blue), WALLS):
+        rows = list(runs(cells, 1, 0))
+        columns = list(runs(cells, 0, 1))
+        lines = [ends for ends in rows + columns if ends[0] != ends[1]]
+        lone_cells = [ends for ends in rows if ends in columns]
+        shapes += [{"shape": "line", "points": ends, "size": 0.42, "colour": colour} for ends in lines + lone_cells]
+    return shapes
 
 
 def pacman_shapes(index: int, x: int, y: int, heading: tuple[int, int]) -> Iterator[dict[str, Any]]:
@@ -117,7 +126,7 @@ def draw(state: Any, caption: str) -> dict[str, Any]:
         """The engine counts rows from the bottom."""
         return [(int(x), height - 1 - int(y)) for x, y in positions]
 
-    walls = set(cells(member(layout.walls, "as_list")()))
+    walls = frozenset(cells(member(layout.walls, "as_list")()))
     grid = [["%" if (x, y) in walls else " " for x in range(width)] for y in range(height)]
     shapes = [{"w": width, "h": height + 1, "colour": BACKGROUND}, *wall_shapes(walls, width)]
     shapes += status_shapes(state, width, height)
