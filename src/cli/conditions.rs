@@ -63,13 +63,13 @@ impl Conditions {
             return self.game_without_file(venue, game);
         };
         if !self.rules.is_empty() {
-            let cause = format!("{} settles the game's options", path.display());
+            let cause = format!("{} sets the game's options", path.display());
             return Err(Error::input(cause).remedy("leave out --rule"));
         }
 
         let note_missing_runtime = |key: &str| {
             output::note(format!(
-                "note: this machine lacks the `{key}` that {} names, so its usual one is used",
+                "note: this machine lacks the `{key}` that {} names, so the default one is used",
                 path.display()
             ));
         };

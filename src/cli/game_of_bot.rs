@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::conditions::Conditions;
 use super::output;
-use crate::bot::{Files, Typed};
+use crate::bot::{BotArgument, Files};
 use crate::document::Document;
 use crate::error::{Error, IoContext, Result};
 use crate::games::{Registry, Rulebook};
@@ -115,7 +115,7 @@ pub fn choose(
         return Ok(named.unwrap_or_default().into());
     }
     for bot in bots {
-        let path = Typed::read(bot).map_or_else(|| bot.into(), |typed| typed.path);
+        let path = BotArgument::read(bot).map_or_else(|| bot.into(), |typed| typed.path);
         if let Some(game) = game_of(&path, registry)? {
             return Ok(game);
         }

@@ -410,7 +410,7 @@ fn starting_values(
             };
             let cause = format!(
                 "{} did not ask its kit for {name} in a whole match, \
-                 so that starts in the middle of its range",
+                 so tuning starts it in the middle of its range",
                 bot.name
             );
             output::warn(&Error::input(cause).remedy(remedy));

@@ -12,7 +12,7 @@ use crate::games::Registry;
 use crate::referee::Venue;
 use crate::season::{IndexUse, Season};
 use crate::text;
-use crate::tournament::audit::{self, Problem};
+use crate::tournament::audit::{self, AuditProblem};
 use crate::tournament::ledger::Ledger;
 use crate::tournament::run::{Facts, Run};
 
@@ -50,7 +50,7 @@ struct Verification {
     /// `None` for a single record.
     complete: Option<bool>,
     digest: Option<String>,
-    problems: Vec<Problem>,
+    problems: Vec<AuditProblem>,
 }
 
 #[derive(Serialize)]
@@ -82,7 +82,7 @@ pub fn run(args: VerifyArgs, registry: Registry) -> Result<Exit> {
     Ok(Exit::problem_if(!verification.ok))
 }
 
-fn describe_problems(problems: &[Problem]) -> String {
+fn describe_problems(problems: &[AuditProblem]) -> String {
     let mut report = format!("NOT verified: {}", text::count(problems.len(), "problem"));
     for problem in problems.iter().take(PROBLEMS_SHOWN) {
         let place = text::printable(&problem.place);
@@ -120,8 +120,8 @@ fn verify_season(season: &Season, venue: &Venue) -> Result<Verification> {
     for round in &season.rounds {
         let verification = verify_run(&round.run, &round.facts, venue)?;
         matches += verification.matches;
-        let placed = |problem: Problem| {
-            Problem::new(
+        let placed = |problem: AuditProblem| {
+            AuditProblem::new(
                 format!("round {}, {}", round.number, problem.place),
                 problem.problem,
             )
@@ -181,7 +181,7 @@ impl VerifyArgs {
         };
         let digest = verification.digest.as_deref().unwrap_or_default();
         if wanted.is_some_and(|wanted| !digest.starts_with(&wanted)) {
-            verification.problems.push(Problem::new(
+            verification.problems.push(AuditProblem::new(
                 self.path.display(),
                 format!("this is not the published run: its digest is {digest}"),
             ));
@@ -228,10 +228,10 @@ impl VerifyArgs {
             let error = players.find_map(|(seat, player)| origin.bot(seat, player).err())?;
             Some(error.cause().into())
         };
-        let problems: Vec<Problem> = finding
+        let problems: Vec<AuditProblem> = finding
             .or_else(plan_mismatch)
             .or_else(bot_mismatch)
-            .map(|problem| Problem::new(self.path.display(), problem))
+            .map(|problem| AuditProblem::new(self.path.display(), problem))
             .into_iter()
             .collect();
         Ok(Verification {

@@ -8,7 +8,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::bot::{
-    self, Bot, BotRunner, Files, Installed, Intake, Kit, Replacements, Runtimes, SampleBot, Source,
+    self, Bot, BotRunner, BotSource, Files, InstalledRuntimes, Intake, Kit, Replacements, Runtimes,
+    SampleBot,
 };
 use crate::disk::Folder;
 use crate::error::{Error, ErrorKind, IoContext, Result};
@@ -89,7 +90,7 @@ fn examine_level(
     warm: bool,
     replacements: &Arc<Replacements>,
 ) -> Result<LevelReport> {
-    let installed = Installed::new(Runtimes::default(), replacements.clone());
+    let installed = InstalledRuntimes::new(Runtimes::default(), replacements.clone());
     let runner = Launcher::new(executable, Some(level))
         .and_then(|launcher| BotRunner::new(launcher, installed, warm));
     let mut report = LevelReport {
@@ -126,7 +127,7 @@ fn examine_level(
 /// Admits a one-file program as a bot and launches it on `state`. Returns the bot and its stdout.
 fn launch(runner: &BotRunner, name: &str, source: &str, state: &[u8]) -> Result<(Bot, Vec<u8>)> {
     let files = Files::from_iter([(name.into(), source.into())]);
-    let submission = Source::Submission {
+    let submission = BotSource::Submission {
         path: name.into(),
         entry: None,
         args: Vec::new(),

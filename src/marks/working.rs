@@ -179,8 +179,11 @@ impl Marks {
     pub fn withhold_for_anothers_bot(&mut self, name: &str) {
         for team in self.teams.iter_mut().filter(|team| team.name == name) {
             team.mark = None;
-            team.unmarked =
-                Some("it could not play, and the bot of a namesake played in its place".into());
+            team.unmarked = Some(
+                "it could not play, and the bot of another student with the same name played \
+                     in its place"
+                    .into(),
+            );
             team.working.clear();
         }
     }

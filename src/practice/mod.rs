@@ -5,7 +5,7 @@ pub mod single;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::bot::{Bot, BotRunner, Entry, Quota, STARTER_PREFIX, Typed};
+use crate::bot::{Bot, BotArgument, BotRunner, Entry, Quota, STARTER_PREFIX};
 use crate::chance::Seed;
 use crate::error::Result;
 use crate::limits::Limits;
@@ -84,7 +84,7 @@ impl Practice {
 
     /// Like [`Self::entry`], but also returns the [`NamedBot::source`].
     fn locate(&self, word: &str) -> Result<(Entry, Option<String>)> {
-        let typed = Typed::read(word);
+        let typed = BotArgument::read(word);
         if !word.starts_with(STARTER_PREFIX) {
             let path = typed.as_ref().map_or(Path::new(word), |typed| &typed.path);
             self.loaded.require_outside(path, EventPart::Bot)?;

@@ -123,7 +123,7 @@ pub fn read_head(path: &Path) -> Result<(Head, Checksum), Unread> {
     match Record::parse_any_layout(&bytes)? {
         (record, Some(checksum)) => Ok((record.head, checksum)),
         (_, None) => Err(Error::input(
-            "this record was changed after it was written: its checksum does not fit",
+            "this record was changed after it was written: its checksum does not match",
         )
         .into()),
     }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::{Admission, LoadedGame, SandboxPool};
-use crate::bot::{BotRunner, Entry, Installed, Quota, Replacements, Runtimes};
+use crate::bot::{BotRunner, Entry, InstalledRuntimes, Quota, Replacements, Runtimes};
 use crate::chance::Seed;
 use crate::error::{Error, Result};
 use crate::games::{Options, Registry};
@@ -119,7 +119,7 @@ impl Venue {
     }
 
     pub(crate) fn runner(&self, runtimes: &Runtimes) -> Result<Arc<BotRunner>> {
-        let installed = Installed::new(runtimes.clone(), self.replacements.clone());
+        let installed = InstalledRuntimes::new(runtimes.clone(), self.replacements.clone());
         BotRunner::new(self.launcher()?, installed, self.warm).map(Arc::new)
     }
 

@@ -28,7 +28,7 @@ pub use watch::WatchedFiles;
 
 use crate::disk::Folder;
 use crate::error::{Error, IoContext, Result};
-use crate::tournament::audit::Problem;
+use crate::tournament::audit::AuditProblem;
 use crate::tournament::run::{self, Lock, Run};
 use crate::units::Size;
 use crate::{input, json};
@@ -77,7 +77,7 @@ impl Season {
         let marker = folder.join(run::SEASON);
         json::require_format(
             &input::read_bytes(&marker, Size::mib(1))?,
-            "the mark of a Botbout season",
+            "the marker file of a Botbout season",
             FORMAT,
         )
         .map_err(|unread| unread.into_error().in_file(&marker))?;
@@ -146,13 +146,13 @@ impl Season {
     }
 
     /// Reports each gap in the numbers of the rounds.
-    pub fn gaps(&self) -> Vec<Problem> {
+    pub fn gaps(&self) -> Vec<AuditProblem> {
         let mut problems = Vec::new();
         let mut expected = 1;
         for round in &self.rounds {
             if round.number > expected {
                 let problem = format!("round {expected} is missing");
-                problems.push(Problem::new(self.folder.display(), problem));
+                problems.push(AuditProblem::new(self.folder.display(), problem));
             }
             expected = round.number + 1;
         }

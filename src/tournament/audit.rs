@@ -19,12 +19,12 @@ use crate::referee::LoadedGame;
 
 /// One problem that verification found, and where it is.
 #[derive(Debug, Clone, serde::Serialize)]
-pub struct Problem {
+pub struct AuditProblem {
     pub place: String,
     pub problem: String,
 }
 
-impl Problem {
+impl AuditProblem {
     pub fn new(place: impl ToString, problem: impl Into<String>) -> Self {
         Self {
             place: place.to_string(),
@@ -40,31 +40,35 @@ pub fn check_record(record: &Record, sealed: bool, game: &dyn Game) -> Result<Op
         return Ok(Some(discrepancy.0));
     }
     if !sealed {
-        let problem = "it replays, but was changed after it was written: its checksum does not fit";
+        let problem =
+            "it replays, but was changed after it was written: its checksum does not match";
         return Ok(Some(problem.into()));
     }
     Ok(None)
 }
 
 /// Checks that the frozen bots and game have the hashes that the plan and the rulings give.
-pub fn check_frozen(run: &Run, facts: &Facts) -> Vec<Problem> {
+pub fn check_frozen(run: &Run, facts: &Facts) -> Vec<AuditProblem> {
     let mut problems = Vec::new();
     for bot in Rulings::new(&run.plan, &facts.rulings).all_entries() {
         if let Err(error) = run.bot_files(bot) {
-            problems.push(Problem::new(format!("bot {}", bot.name), error.cause()));
+            problems.push(AuditProblem::new(
+                format!("bot {}", bot.name),
+                error.cause(),
+            ));
         }
     }
     if let Some(game) = &run.plan.settings.own_game
         && let Err(error) = Files::of_frozen_with(&run.game_folder(), &game.hash)
     {
-        problems.push(Problem::new("the game", error.cause()));
+        problems.push(AuditProblem::new("the game", error.cause()));
     }
     problems
 }
 
 /// Checks the pairings and records of a run. Standings are derived from these, so they need no
 /// check of their own.
-pub fn check_run(run: &Run, facts: &Facts, loaded: &LoadedGame) -> Result<Vec<Problem>> {
+pub fn check_run(run: &Run, facts: &Facts, loaded: &LoadedGame) -> Result<Vec<AuditProblem>> {
     let mut problems = Vec::new();
     for (path, error) in &facts.damaged {
         // If the file still parses as a record, a replay can show where it was changed.
@@ -78,7 +82,7 @@ pub fn check_run(run: &Run, facts: &Facts, loaded: &LoadedGame) -> Result<Vec<Pr
             _ => None,
         };
         let problem = finding.unwrap_or_else(|| error.cause().into());
-        problems.push(Problem::new(path.display(), problem));
+        problems.push(AuditProblem::new(path.display(), problem));
     }
 
     let expected = check_history(run, facts, &mut problems);
@@ -89,7 +93,7 @@ pub fn check_run(run: &Run, facts: &Facts, loaded: &LoadedGame) -> Result<Vec<Pr
         .collect::<Result<_>>()?;
     for (&id, finding) in ids.iter().zip(findings) {
         if let Some(problem) = finding {
-            problems.push(Problem::new(run.record_path(id).display(), problem));
+            problems.push(AuditProblem::new(run.record_path(id).display(), problem));
         }
     }
 
@@ -140,7 +144,7 @@ fn check_match(
 }
 
 /// Reports the records and pairings that are due but missing. Damaged files are reported elsewhere.
-fn find_missing(run: &Run, facts: &Facts) -> Result<Vec<Problem>> {
+fn find_missing(run: &Run, facts: &Facts) -> Result<Vec<AuditProblem>> {
     let ledger = Ledger::new(&run.plan, facts);
     let set_aside = unsettled_ids(run, &ledger)?;
     let mut problems = Vec::new();
@@ -151,9 +155,9 @@ fn find_missing(run: &Run, facts: &Facts) -> Result<Vec<Problem>> {
         let why = if set_aside.contains(&entry.id) {
             "the game's rules failed in it, and it needs a ruling"
         } else {
-            "it is due, and has no record"
+            "it is pending, and has no record"
         };
-        problems.push(Problem::new(
+        problems.push(AuditProblem::new(
             entry.id,
             format!("this match is missing: {why}"),
         ));
@@ -163,7 +167,7 @@ fn find_missing(run: &Run, facts: &Facts) -> Result<Vec<Problem>> {
         // A missing first round is no problem, because a run may stop between stages.
         if draft.id.round > 1 && !facts.is_damaged(&run.pairing_path(draft.id)) {
             let problem = "this round's pairings are missing, and so are its matches";
-            problems.push(Problem::new(draft.id, problem));
+            problems.push(AuditProblem::new(draft.id, problem));
         }
     }
     Ok(problems)
@@ -174,7 +178,7 @@ fn find_missing(run: &Run, facts: &Facts) -> Result<Vec<Problem>> {
 fn check_history<'a>(
     run: &'a Run,
     facts: &'a Facts,
-    problems: &mut Vec<Problem>,
+    problems: &mut Vec<AuditProblem>,
 ) -> ExpectedMatches<'a> {
     let mut expected = ExpectedMatches::default();
     let mut expected_rounds = HashSet::new();
@@ -182,7 +186,7 @@ fn check_history<'a>(
         let ledger = Ledger::audited(&run.plan, facts, rulings);
         if let Some(pairing) = ledger.misdrawn {
             let problem = "these are not the pairings that the seed and the results give";
-            problems.push(Problem::new(
+            problems.push(AuditProblem::new(
                 run.pairing_path(pairing.id).display(),
                 problem,
             ));
@@ -211,7 +215,7 @@ fn check_history<'a>(
     for pairing in facts.pairings.values() {
         if pairing.rulings > facts.rulings.len() || !expected_rounds.contains(&pairing.id) {
             let problem = "these pairings follow from no round or ruling of this run";
-            problems.push(Problem::new(
+            problems.push(AuditProblem::new(
                 run.pairing_path(pairing.id).display(),
                 problem,
             ));

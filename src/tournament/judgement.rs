@@ -13,7 +13,7 @@ use super::stage::{MatchResult, MatchStatus, NextDraw};
 use super::standings::stages_through;
 use super::unsettled::{ALL_SET_ASIDE, unsettled_ids};
 use super::{MAX_BOTS, MatchId};
-use crate::bot::{Bot, Entry, Files, Intake, Kit, Quota, Source};
+use crate::bot::{Bot, BotSource, Entry, Files, Intake, Kit, Quota};
 use crate::error::{Error, Result};
 use crate::games::MAX_SEATS;
 use crate::referee::{Admission, Venue, now};
@@ -129,7 +129,7 @@ pub fn disqualify(ledger: &Ledger<'_>, bot: &str) -> Result<RulingAction> {
     let bot = ledger.plan.find_bot(bot)?;
     match ledger.rulings.disqualification(bot) {
         Some(ruling) => Err(Error::input(format!(
-            "{} is disqualified already, by ruling {ruling}",
+            "{} is already disqualified, by ruling {ruling}",
             ledger.plan.name(bot)
         ))
         .remedy("revoke that ruling to undo it")),
@@ -192,7 +192,7 @@ pub fn admit(
     let noun = results.stage.kind.noun;
     if !results.stage.kind.admits {
         return Err(Error::input(format!(
-            "stage {stage} has begun, and a {noun} takes no late entry"
+            "stage {stage} has begun, and a {noun} does not accept late entries"
         ))
         .remedy("start a new run with --out; in a season, a team joins with the next round"));
     }
@@ -216,7 +216,7 @@ pub fn admit(
     }
     if !run.plan.has_room_for(&entry.name) {
         return Err(Error::input(format!(
-            "this run has {MAX_BOTS} bots, or one called `{}` already",
+            "this run has {MAX_BOTS} bots already, or one called `{}`",
             entry.name
         ))
         .remedy("choose another name with --name; to correct an entry, use `ruling replace`"));
@@ -244,7 +244,7 @@ pub fn admit(
 
 fn entry_at(path: &str, entry_point: Option<String>, kit: &Kit) -> Result<Entry> {
     let mut entry = Entry::parse(path, Path::new(""), kit)?;
-    if let Source::Submission { entry, .. } = &mut entry.source {
+    if let BotSource::Submission { entry, .. } = &mut entry.source {
         *entry = entry_point;
     }
     Ok(entry)
@@ -313,7 +313,7 @@ pub fn revoke(ledger: &Ledger<'_>, number: usize) -> Result<RulingAction> {
         ))
         .remedy("`botbout standings` lists them")),
         Some(_) if ledger.rulings.is_revoked(number) => {
-            Err(Error::input(format!("ruling {number} is revoked already"))
+            Err(Error::input(format!("ruling {number} is already revoked"))
                 .remedy("make the ruling again, if that is what you mean"))
         }
         Some(RulingAction::Redraw { .. }) => Err(Error::input("a redraw cannot be revoked")

@@ -61,7 +61,7 @@ test("after a ruling, lines, medals and columns stay true, and open pages follow
     assert.doesNotMatch(await page.innerText(".podium"), /^third$|runner-up/m);
     await page.goto(`${url}stage-1.html`);
     assert.equal(await page.locator("tr.cut").count(), 0);
-    await sees(page, "#standings .tag", "did not go on");
+    await sees(page, "#standings .tag", "did not advance");
     const widths = await page.locator("#standings tr:not(.group)").evaluateAll((rows) => rows.map((it) => it.children.length));
     assert.equal(new Set(widths).size, 1);
   });

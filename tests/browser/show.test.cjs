@@ -111,7 +111,7 @@ for (const [game, seats, telling] of /** @type {[string, number, RegExp][]} */ (
   });
 }
 
-test("an own game's SVG can run and fetch nothing, and its replay grows only with what changes", async () => {
+test("a custom game's SVG can run and fetch nothing, and its replay grows only with what changes", async () => {
   fs.mkdirSync(`${scratch}/mural`);
   write("mural/game.toml", 'name = "mural"\nrules = "rules.py"\nseats = 1\n[[phase]]\nname = "go"\nstate_schema = "any.json"\nmove_schema = "any.json"\n');
   write("mural/any.json", "{}");

@@ -65,7 +65,7 @@ fn a_late_entry_joins_the_next_swiss_round_and_can_reach_the_knockout() {
     place
         .run("ruling runs/cup admit late/z.sh --reason late")
         .exits(2)
-        .says(&["takes no late entry"]);
+        .says(&["does not accept late entries"]);
 }
 
 #[test]

@@ -74,16 +74,36 @@ fn the_gnu_parallel_recipe_runs_as_written() {
         .says(&["Shard 4/4 played 1 match", "12 matches played before"]);
 }
 
+/// The anchors that GitHub gives to the headings of a Markdown page.
+fn anchors(page: &str) -> Vec<String> {
+    let is_kept = |c: char| c.is_alphanumeric() || " -_".contains(c);
+    page.lines()
+        .filter(|line| line.starts_with('#'))
+        .map(|heading| heading.to_lowercase().replace(|c| !is_kept(c), ""))
+        .map(|heading| heading.trim().replace(' ', "-"))
+        .collect()
+}
+
 #[test]
-fn every_link_leads_to_a_file() {
+fn every_link_leads_to_a_file_and_its_heading() {
     let docs = glob::glob(repository("docs/*.md").to_str().unwrap()).unwrap();
     for page in docs.flatten().chain([repository("README.md")]) {
         let text = std::fs::read_to_string(&page).unwrap();
         for rest in text.split("](").skip(1) {
-            let link = rest.split([')', '#']).next().unwrap();
-            if !link.starts_with("http") {
-                let target = page.parent().unwrap().join(link);
-                assert!(target.exists(), "{page:?}: {link}");
+            let link = rest.split(')').next().unwrap();
+            if link.starts_with("http") {
+                continue;
+            }
+
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = match file {
+                "" => page.clone(),
+                _ => page.parent().unwrap().join(file),
+            };
+            assert!(target.exists(), "{page:?}: {link}");
+            if !anchor.is_empty() {
+                let anchors = anchors(&std::fs::read_to_string(target).unwrap());
+                assert!(anchors.contains(&anchor.into()), "{page:?}: {link}");
             }
         }
     }

@@ -124,7 +124,7 @@ fn a_student_is_not_marked_on_the_bot_of_another_with_the_same_name() {
     submit(&place, "doejo_777_502_a=oops");
     place
         .ok("marks seasons/cup")
-        .says(&["doejo: no mark", "the bot of a namesake"]);
+        .says(&["doejo: no mark", "another student with the same name"]);
     place
         .ok("season cup.toml --final --again")
         .says(&["doejo is not playing"]);

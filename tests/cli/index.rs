@@ -66,7 +66,7 @@ fn the_index_is_used_only_for_unchanged_records() {
         .unwrap()
         .set_modified(modified)
         .unwrap();
-    standings(&place).says(&["its checksum does not fit", "\"matches_played\": 503"]);
+    standings(&place).says(&["its checksum does not match", "\"matches_played\": 503"]);
     place.write(RECORD, place.read(&RECORD.replace("m1", "m2")));
     standings(&place).says(&["differs in its id", "\"matches_played\": 503"]);
     fs::remove_file(place.path(RECORD)).unwrap();

@@ -123,7 +123,7 @@ fn each_mistake_names_its_line_and_what_to_do() {
         (
             "GAME\nBOTS\n[[stage]]\nformat = 'solo'",
             4,
-            "needs a game for one",
+            "needs a single-player game",
         ),
         (
             "GAME\nBOTS\n[[stage]]\nformat = 'double-elimination'\nthird_place = true",

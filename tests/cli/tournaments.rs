@@ -87,8 +87,8 @@ fn thirteen_bots_play_five_swiss_rounds_without_a_rematch_or_a_second_bye() {
     place
         .ok(&format!("standings runs/cup --explain {name}"))
         .says(&[
-            "a bye, which scores a swept series",
-            "so a dummy with",
+            "a bye, which scores as if every match were won",
+            "counted as a dummy opponent with",
             " cut)",
         ]);
     let sums = &place

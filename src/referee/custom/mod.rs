@@ -24,7 +24,7 @@ use manifest::GameManifest;
 use process::RulesSource;
 
 use super::LoadedGame;
-use crate::bot::{Bot, BotRunner, Entry, Files, Intake, Kit, Source};
+use crate::bot::{Bot, BotRunner, BotSource, Entry, Files, Intake, Kit};
 use crate::document::Document;
 use crate::error::{Error, Result};
 use crate::games::{Options, Setup};
@@ -99,7 +99,7 @@ pub fn freeze(folder: &Path, runner: &BotRunner) -> Result<Bot> {
 }
 
 /// The rules program, described like a bot.
-fn rules_submission(manifest: &GameManifest, folder: &Path) -> Result<Source> {
+fn rules_submission(manifest: &GameManifest, folder: &Path) -> Result<BotSource> {
     match (&manifest.rules, &manifest.command) {
         (Some(entry), None) if is_private(entry) => Err(Error::input(format!(
             "the rules program cannot be in {PRIVATE}/, since students need it"
@@ -107,12 +107,12 @@ fn rules_submission(manifest: &GameManifest, folder: &Path) -> Result<Source> {
         .remedy(format!(
             "move it out, and have it read its secrets from {PRIVATE}/"
         ))),
-        (Some(entry), None) => Ok(Source::Submission {
+        (Some(entry), None) => Ok(BotSource::Submission {
             path: folder.into(),
             entry: Some(entry.clone()),
             args: Vec::new(),
         }),
-        (None, Some(words)) => Ok(Source::Command {
+        (None, Some(words)) => Ok(BotSource::Command {
             words: words.clone(),
             path: None,
             base: folder.into(),

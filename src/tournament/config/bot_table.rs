@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::patterns::absolute_base;
 use super::students::{Students, UploadId};
-use crate::bot::{Entry, Kit, Source, Words};
+use crate::bot::{BotSource, Entry, Kit, Words};
 use crate::error::{Error, Result};
 use crate::limits::LaunchPer;
 
@@ -16,7 +16,7 @@ const SCRIPT_EXTENSIONS: [&str; 6] = [".py", ".js", ".jar", ".sh", ".rb", ".pl"]
 /// A `[[bot]]` table as it is written.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct BotToml {
+pub struct BotTable {
     name: Option<String>,
     pub(super) path: Option<String>,
     entry: Option<String>,
@@ -25,7 +25,7 @@ pub struct BotToml {
     launch: Option<LaunchPer>,
 }
 
-impl BotToml {
+impl BotTable {
     /// The table's entry, and the student's upload that it replaces or configures, if any.
     pub(super) fn entry(
         &self,
@@ -79,19 +79,22 @@ impl BotToml {
     }
 
     /// Applies the table's `command`, `entry` and `args` to what its `path` names.
-    fn source(&self, at_path: Option<Source>, base: &Path) -> Result<Source> {
+    fn source(&self, at_path: Option<BotSource>, base: &Path) -> Result<BotSource> {
         let args = match &self.args {
             Some(args) => args.split("args")?,
             None => Vec::new(),
         };
         if let Some(command) = &self.command {
-            let path = at_path.as_ref().and_then(Source::path).map(PathBuf::from);
+            let path = at_path
+                .as_ref()
+                .and_then(BotSource::path)
+                .map(PathBuf::from);
             let mut words = command_words(command)?;
             if path.is_none() {
                 require_named_files(&words, base)?;
             }
             words.extend(args);
-            return Ok(Source::Command {
+            return Ok(BotSource::Command {
                 words,
                 path,
                 base: absolute_base(base),
@@ -99,7 +102,7 @@ impl BotToml {
         }
 
         match at_path {
-            Some(Source::Submission { path, .. }) => Ok(Source::Submission {
+            Some(BotSource::Submission { path, .. }) => Ok(BotSource::Submission {
                 path,
                 entry: self.entry.clone(),
                 args,

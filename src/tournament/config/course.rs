@@ -67,7 +67,7 @@ impl Threshold {
         match (self.percent, self.score) {
             (Some(percent), None) if percent > 0.0 && percent < 1.0 => {
                 let cause = format!(
-                    "{percent} percent looks like a share, and nearly any bot would reach it"
+                    "{percent} percent looks like a fraction, and nearly any bot would reach it"
                 );
                 return Err(Error::input(cause)
                     .at_key(format!("{key}.percent"))

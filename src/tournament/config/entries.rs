@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet, btree_map};
 use std::path::{Path, PathBuf};
 
-use super::bot_table::BotToml;
+use super::bot_table::BotTable;
 use super::patterns::{self, entry_of_match, holds_only_documents, is_document, name_of_match};
 use super::students::{Students, UploadId, suggest_export};
 use crate::bot::{Entry, Files, Kit, Owner, Quota};
@@ -66,7 +66,7 @@ type KeyedEntry = (Entry, String);
 pub fn find(
     words: &[String],
     export: Option<&str>,
-    tables: &[BotToml],
+    tables: &[BotTable],
     kit: &Kit,
     quota: Quota,
     document: &Document,
@@ -155,7 +155,7 @@ fn remove_uploads(found: &mut Vec<KeyedEntry>, students: &Students, notes: &mut 
 /// The entries that can be found without opening the download, which would read all of it.
 pub fn outside_download(
     words: &[String],
-    tables: &[BotToml],
+    tables: &[BotTable],
     kit: &Kit,
     document: &Document,
 ) -> Vec<Entry> {
@@ -174,7 +174,7 @@ pub fn outside_download(
 fn listed(
     words: &[String],
     export: Option<&str>,
-    tables: &[BotToml],
+    tables: &[BotTable],
     kit: &Kit,
     document: &Document,
     notes: &mut Vec<Error>,

@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use bot_table::BotToml;
+use bot_table::BotTable;
 pub use course::{MarksTable, SeasonTable, Threshold};
 pub use entries::Entries;
 pub use opponents::Opponents;
@@ -51,7 +51,7 @@ struct TournamentToml {
     #[serde(default)]
     support: Vec<String>,
     #[serde(default)]
-    bot: Vec<BotToml>,
+    bot: Vec<BotTable>,
     #[serde(default)]
     rules: Options,
     #[serde(default)]
@@ -142,7 +142,7 @@ pub struct Config {
     document: Document,
     bots: Vec<String>,
     export: Option<String>,
-    bot_tables: Vec<BotToml>,
+    bot_tables: Vec<BotTable>,
 }
 
 impl Config {

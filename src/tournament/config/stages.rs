@@ -61,7 +61,7 @@ pub fn check_field(stages: &[Stage], entered: Vec<&str>, document: &Document) ->
                 "this makes {matches} matches, and the limit is {MAX_MATCHES}"
             ));
             return Err(document.place(
-                error.remedy("play fewer matches a series, or a Swiss stage"),
+                error.remedy("play fewer matches per series, or a Swiss stage"),
                 &format!("stage.{index}.matches"),
             ));
         }

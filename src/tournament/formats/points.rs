@@ -316,22 +316,23 @@ fn describe_term(term: &tiebreak::TiebreakTerm) -> String {
         TermBasis::Points => format!("its {score} points"),
         TermBasis::Adjusted { points } => {
             format!(
-                "its {} points, or {score} with the rounds after it left as draws",
+                "its {} points, adjusted to {score} by counting the rounds after it left as draws",
                 number(points)
             )
         }
-        TermBasis::Taken => format!("{score} taken off it"),
+        TermBasis::Taken => format!("{score} scored against it"),
         TermBasis::Dummy { own, cap } => {
             let cap = match cap {
                 DummyCap::ScheduledOpponent(most) => {
                     format!("the scheduled opponent's {}", number(most))
                 }
                 DummyCap::AllDraws(most) => {
-                    format!("the {} of a draw in every round", number(most))
+                    format!("the {} for a draw in every round", number(most))
                 }
             };
             format!(
-                "not played, so a dummy with {score}: the lesser of the bot's own {} and {cap}",
+                "not played, so counted as a dummy opponent with {score}: the lesser of the \
+                     bot's own {} and {cap}",
                 number(own)
             )
         }

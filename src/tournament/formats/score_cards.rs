@@ -67,7 +67,9 @@ pub fn describe_term(term: &TiebreakTerm, better: Better) -> String {
     let why = match term.basis {
         TermBasis::Points | TermBasis::Adjusted { .. } => format!("its mean score of {score}"),
         TermBasis::Taken => format!("a mean score of {score} against it"),
-        TermBasis::Dummy { .. } => format!("not played, so a dummy with the bot's own {score}"),
+        TermBasis::Dummy { .. } => {
+            format!("not played, so counted as a dummy opponent with the bot's own {score}")
+        }
     };
     if term.shared_by > 1 {
         format!("{why}, divided by {}", term.shared_by)

@@ -269,8 +269,8 @@ fn require_seats(
     }
     let noun = kind.noun;
     let remedy = match *kind.seats.end() {
-        _ if most == 1 => format!("a game for one needs format = \"{fitting}\""),
-        1 => format!("a {noun} stage needs a game for one; choose {fitting}"),
+        _ if most == 1 => format!("a single-player game needs format = \"{fitting}\""),
+        1 => format!("a {noun} stage needs a single-player game; choose {fitting}"),
         seats => format!("a {noun} stage needs a game for {seats}; choose {fitting}"),
     };
     Err(error.at_key("format").remedy(remedy))

@@ -124,7 +124,7 @@ impl StageResults<'_> {
             let why = if !series.is_bye() {
                 describe_matches(series, bot)
             } else if value > 0.0 {
-                "a bye, which scores a swept series".into()
+                "a bye, which scores as if every match were won".into()
             } else {
                 "a bye".into()
             };

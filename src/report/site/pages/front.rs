@@ -117,7 +117,7 @@ fn reason(entry: &NotPlaying, disclosure: Disclosure) -> String {
     if disclosure.source {
         text::printable_lines(&entry.reason)
     } else {
-        public_reason(entry.rejection).into()
+        public_reason(entry.rejection, &entry.reason).into()
     }
 }
 
@@ -190,6 +190,27 @@ mod tests {
             name: "ann".into(),
             reason: error.brief(),
             rejection: error.rejection(),
+        }
+    }
+
+    #[test]
+    fn a_reason_stored_without_a_rejection_is_summarised() {
+        for (stored, summary) in [
+            (
+                "it does not compile: SECRET",
+                "its build or syntax check failed",
+            ),
+            (
+                "it fails its trial on its turn 1: SECRET",
+                "it failed a trial match",
+            ),
+            (
+                "bot.toml: unknown key `SECRET`",
+                "its bot.toml is not valid",
+            ),
+        ] {
+            let entry = entry(&Error::input(stored));
+            assert_eq!(reason(&entry, Disclosure::default()), summary);
         }
     }
 

@@ -127,7 +127,8 @@ fn format_name(stage: &Stage) -> String {
 
 /// Why an entry cannot play, for a public page. The text is always Botbout's own: the full reason
 /// can quote the entry's source or output.
-fn public_reason(rejection: Option<Rejection>) -> &'static str {
+fn public_reason(rejection: Option<Rejection>, full_reason: &str) -> &'static str {
+    let rejection = rejection.or_else(|| Rejection::of_stored_reason(full_reason));
     rejection.map_or("the organiser has the reason", Rejection::summary)
 }
 

@@ -129,7 +129,7 @@ impl SeasonView<'_> {
                 .map(|entry| {
                     (
                         text::printable(&entry.name),
-                        public_reason(entry.rejection).into(),
+                        public_reason(entry.rejection, &entry.reason).into(),
                     )
                 })
                 .collect()
@@ -197,7 +197,7 @@ impl SeasonView<'_> {
             notice: team.refused.as_ref().map(|entry| {
                 format!(
                     "Its newest submission does not play: {}.",
-                    public_reason(entry.rejection)
+                    public_reason(entry.rejection, &entry.reason)
                 )
             }),
             tiles: self.tiles(index),

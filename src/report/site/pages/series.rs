@@ -126,7 +126,7 @@ pub fn on_seed(site: &RunSite<'_>, series: &SeriesResults<'_>) -> Option<String>
         .filter(|&count| series.complete && (1..series.bots.len()).contains(&count))?;
     let name = PageLink::bot(site, series.finish()[count - 1]).text;
     (series.margin(count) < POINTS_TOLERANCE)
-        .then(|| format!("The series is level, so {name} wins it as the higher seed."))
+        .then(|| format!("The series is tied, so {name} wins it as the higher seed."))
 }
 
 #[derive(Template)]

@@ -177,8 +177,8 @@ impl<'a> StageCut<'a> {
         let has_advanced = self.advanced?.contains(&row.bot);
         let is_above_cut = row.rank <= self.top?;
         match (has_advanced, is_above_cut) {
-            (true, false) => Some("went on before a ruling"),
-            (false, true) => Some("did not go on"),
+            (true, false) => Some("advanced before a ruling"),
+            (false, true) => Some("did not advance"),
             _ => None,
         }
     }
@@ -191,9 +191,9 @@ impl<'a> StageCut<'a> {
 
     fn line_meaning(&self) -> &'static str {
         if self.advanced.is_some() {
-            "went on"
+            "advanced"
         } else {
-            "go on, as things stand"
+            "advance, as things stand"
         }
     }
 }
