@@ -11,6 +11,14 @@ from env_names import split_name
 from pettingzoo.env_registry.exceptions import PettingZooRegistryError
 
 
+def with_family(name: str) -> str:
+    """`classic/go_v6` for `go_v6`, unless several families have that name."""
+    ending = "/" + name.replace("_v", "-v")
+    known = {*pettingzoo.aec_registry, *pettingzoo.parallel_registry}
+    found = [full for full in known if full.replace("_v", "-v").endswith(ending)]
+    return found[0] if len(found) == 1 else name
+
+
 def find_constructor(name: str) -> Callable[..., Any]:
     """The parallel form if there is one, so that no agent can see what another has chosen in the same step."""
     if "." in name and ":" not in name:
@@ -20,6 +28,7 @@ def find_constructor(name: str) -> Callable[..., Any]:
     package, _, registered = name.rpartition(":")
     if package:
         importlib.import_module(package)
+    registered = with_family(registered)
     try:
         return functools.partial(pettingzoo.make, "parallel", pettingzoo.spec("parallel", registered))
     except PettingZooRegistryError:
