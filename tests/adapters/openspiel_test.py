@@ -5,7 +5,7 @@ import unittest
 
 import numpy
 import pyspiel
-from match_case import PlayingTest, actions
+from libraries import LibraryTest, actions
 from open_spiel.python.algorithms.evaluate_bots import evaluate_bots
 
 # Its moves depend on every call that it has had, so they differ if a call is missing or out of order.
@@ -37,19 +37,19 @@ FACTORY = """
 """
 
 
-class Matches(PlayingTest):
+class Matches(LibraryTest):
     def test_results_equal_those_of_evaluate_bots(self):
         games = [("dots_and_boxes(num_rows=3,num_cols=3)", FACTORY), ("oshi_zumo(coins=12,horizon=20)", "")]
         for text, factory in games:
-            listener = self.write("my_agent.py", LISTENER + factory)["Listener"]
+            listener = self.write_bot("my_agent.py", LISTENER + factory)["Listener"]
             state = pyspiel.load_game(text).new_initial_state()
             returns = evaluate_bots(state, [listener(0), listener(1)], numpy.random)
-            record = self.play(f"openspiel:{text}", "my_agent.py", "my_agent.py")
+            record = self.play_cleanly(f"openspiel:{text}", "my_agent.py", "my_agent.py")
             self.assertEqual(actions(record), state.history())
             self.assertEqual(record["result"]["scores"], returns)
 
     def test_a_bot_is_restarted_at_the_real_position_after_a_fallback(self):
-        self.write(
+        self.write_bot(
             "tracker.py",
             """
             import pyspiel
@@ -70,11 +70,11 @@ class Matches(PlayingTest):
                     return action
             """,
         )
-        self.play("openspiel:tic_tac_toe", "tracker.py", "tracker.py", faults=["illegal"])
-        self.play("openspiel:tic_tac_toe", "starter:random", "tracker.py", "--launch", "turn")
+        self.play_cleanly("openspiel:tic_tac_toe", "tracker.py", "tracker.py", faults=["illegal"])
+        self.play_cleanly("openspiel:tic_tac_toe", "starter:random", "tracker.py", "--launch=turn")
 
     def test_a_bot_gets_only_its_observation_where_a_state_would_leak(self):
-        self.write(
+        self.write_bot(
             "curious.py",
             """
             import pyspiel
@@ -85,37 +85,38 @@ class Matches(PlayingTest):
                     return state.legal_actions()[0]
             """,
         )
-        self.play("openspiel:liars_dice", "curious.py", "starter:random")
-        self.assertNotIn("history", json.loads(self.botbout("show", "match.json", "--turn", 1, "--state")))
+        self.play_cleanly("openspiel:liars_dice", "curious.py", "starter:random")
+        self.assertNotIn("history", json.loads(self.botbout("show", "match.json", "--turn=1", "--state")))
 
     def test_only_games_with_safe_states_have_a_simulator(self):
-        (self.folder / "asker.py").write_text(
+        self.write(
+            "asker.py",
             "import os\n"
             "from botbout_core import play\n"
             "from botbout_simulator import load\n"
             "def choose(state):\n"
             "    assert ('BOTBOUT_SIMULATOR' in os.environ) == ('history' in state)\n"
             "    return load(state).moves()[0] if 'history' in state else {'action': state['legal_actions'][0]}\n"
-            "play(choose)\n"
+            "play(choose)\n",
         )
         for name in ["leduc_poker", "liars_dice"]:
-            self.play(f"openspiel:{name}", "asker.py", "starter:random")
+            self.play_cleanly(f"openspiel:{name}", "asker.py", "starter:random")
 
     def test_the_searching_starters_play(self):
-        record = self.play("openspiel:nim(pile_sizes=1;2;4)", "starter:mcts", "starter:mcts")
+        record = self.play_cleanly("openspiel:nim(pile_sizes=1;2;4)", "starter:mcts", "starter:mcts")
         self.assertEqual(record["result"]["places"], [1, 2])
-        self.play("openspiel:leduc_poker", "starter:ismcts", "starter:ismcts")
+        self.play_cleanly("openspiel:leduc_poker", "starter:ismcts", "starter:ismcts")
 
     def test_the_kits_play_and_captions_name_the_moves(self):
         self.botbout("new", "openspiel:tic_tac_toe", "in-python")
         self.botbout("new", "openspiel:tic_tac_toe", "in-js", "--lang", "js")
-        first = actions(self.play("openspiel:tic_tac_toe", "in-python", "in-js"))[0]
+        first = actions(self.play_cleanly("openspiel:tic_tac_toe", "in-python", "in-js"))[0]
         self.assertIn(f"in-python: x({first // 3},{first % 3})", self.botbout("show", "match.json"))
 
     def test_a_game_that_cannot_be_played_is_refused_with_the_reason(self):
         reasons = {"tic_tac_tow": "`tic_tac_toe`", "go(size=9)": "board_size", "mfg_garnet": "mean-field"}
         for text, reason in reasons.items():
-            self.assertIn(reason, self.botbout("play", f"openspiel:{text}", "starter:random", status=2))
+            self.assertIn(reason, self.botbout("play", f"openspiel:{text}", "starter:random", succeeds=False))
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import unittest
 
 import gymnasium
 import pettingzoo
-from match_case import PlayingTest, actions
+from libraries import LibraryTest, actions
 
 # Its actions depend on the exact bytes, dtype and shape of what it is given.
 DIGEST = """
@@ -28,12 +28,11 @@ DIGEST = """
             action_space.n if action_mask is None else numpy.flatnonzero(action_mask)
         )
 """
-SEEDED = ("--rule", "reset_seed=7")
 
 
-class Gymnasium(PlayingTest):
+class Gymnasium(LibraryTest):
     def test_returns_equal_those_of_the_usual_loop(self):
-        act = self.write("bot.py", DIGEST)["act"]
+        act = self.write_bot("bot.py", DIGEST)["act"]
         for name in ["Pendulum-v1", "Blackjack-v1"]:
             env = gymnasium.make(name, max_episode_steps=20)
             observation, _info = env.reset(seed=7)
@@ -44,16 +43,17 @@ class Gymnasium(PlayingTest):
                 observation, reward, terminated, truncated, _info = env.step(action)
                 rewards.append(reward)
                 is_over = terminated or truncated
-            record = self.play(f"gymnasium:{name}(max_episode_steps=20)", "bot.py", *SEEDED)
+            record = self.play_cleanly(f"gymnasium:{name}(max_episode_steps=20)", "bot.py", reset_seed=7)
             self.assertEqual(len(record["turns"]), len(rewards) - 1)
             self.assertAlmostEqual(record["result"]["scores"][0], sum(rewards), places=9)
 
     def test_a_solo_stage_ranks_a_policy_above_the_kit(self):
         self.botbout("new", "gymnasium:CartPole-v1", "kit")
-        self.write("balancer.py", "def act(observation): return int(observation[2] + observation[3] > 0)")
-        (self.folder / "solo.toml").write_text(
+        self.write_bot("balancer.py", "def act(observation): return int(observation[2] + observation[3] > 0)")
+        self.write(
+            "solo.toml",
             'game = "gymnasium:CartPole-v1"\nseed = "1"\nbots = ["kit", "balancer.py"]\nrules = { max_steps = 60 }\n'
-            'stage = [{ format = "solo", matches = 2 }]\n'
+            'stage = [{ format = "solo", matches = 2 }]\n',
         )
         self.botbout("run", "solo.toml", "--out", "run")
         self.botbout("verify", "run")
@@ -61,26 +61,26 @@ class Gymnasium(PlayingTest):
         self.assertLess(standings.index("balancer"), standings.index("kit"))
 
     def test_an_action_outside_the_space_costs_a_random_one(self):
-        self.write("bot.py", "wrong = [2, 0.5, 'left', [0], {}, 10**30]\ndef act(observation): return wrong.pop()")
-        self.play("gymnasium:CartPole-v1", "bot.py", "--rule", "max_steps=6", faults=["illegal"] * 6)
+        self.write_bot("bot.py", "wrong = [2, 0.5, 'left', [0], {}, 10**30]\ndef act(observation): return wrong.pop()")
+        self.play_cleanly("gymnasium:CartPole-v1", "bot.py", max_steps=6, faults=["illegal"] * 6)
 
     def test_the_dealers_hidden_card_does_not_reach_the_bot(self):
         env = gymnasium.make("Blackjack-v1")
         deals = {seed: (env.reset(seed=seed)[0], env.unwrapped.dealer[1]) for seed in range(100)}
-        self.write("bot.py", "def act(observation): return 0")
+        self.write_bot("bot.py", "def act(observation): return 0")
         views = []
         for seed in twin_seeds(deals):
-            self.play("gymnasium:Blackjack-v1", "bot.py", "--rule", f"reset_seed={seed}")
+            self.play_cleanly("gymnasium:Blackjack-v1", "bot.py", reset_seed=seed)
             views.append(first_view(self, 0))
         self.assertEqual(*views)
 
     def test_an_unknown_environment_is_refused(self):
-        self.assertIn("CartPole", self.botbout("play", "gymnasium:CartPol-v1", "starter:random", status=2))
+        self.assertIn("CartPole", self.botbout("play", "gymnasium:CartPol-v1", "starter:random", succeeds=False))
 
 
-class PettingZoo(PlayingTest):
+class PettingZoo(LibraryTest):
     def test_turn_based_results_equal_those_of_the_usual_loop(self):
-        act = self.write("bot.py", DIGEST)["act"]
+        act = self.write_bot("bot.py", DIGEST)["act"]
         env = pettingzoo.make("aec", "classic/connect_four_v3")
         env.reset(seed=7)
         totals = dict.fromkeys(env.possible_agents, 0)
@@ -93,13 +93,13 @@ class PettingZoo(PlayingTest):
             else:
                 played.append(act(observation, env.action_space(agent), observation["action_mask"], reward))
                 env.step(played[-1])
-        record = self.play("pettingzoo:classic/connect_four_v3", "bot.py", "bot.py", *SEEDED)
+        record = self.play_cleanly("pettingzoo:classic/connect_four_v3", "bot.py", "bot.py", reset_seed=7)
         self.assertEqual(actions(record), played)
         self.assertEqual(record["result"]["scores"], list(totals.values()))
         self.botbout("show", "match.json", "--html", "match.html")
 
     def test_parallel_results_equal_those_of_the_usual_loop(self):
-        act = self.write("bot.py", DIGEST)["act"]
+        act = self.write_bot("bot.py", DIGEST)["act"]
         env = pettingzoo.make("parallel", "butterfly/cooperative_pong_v6", max_cycles=8)
         observations, _infos = env.reset(seed=7)
         rewards = dict.fromkeys(env.agents, 0)
@@ -110,14 +110,14 @@ class PettingZoo(PlayingTest):
             played += chosen.values()
             observations, rewards, *_ = env.step(chosen)
             totals = {name: total + rewards[name] for name, total in totals.items()}
-        record = self.play("pettingzoo:cooperative_pong_v6(max_cycles=8)", "bot.py", "bot.py", *SEEDED)
+        record = self.play_cleanly("pettingzoo:cooperative_pong_v6(max_cycles=8)", "bot.py", "bot.py", reset_seed=7)
         self.assertEqual(actions(record), played)
         for score, total in zip(record["result"]["scores"], totals.values()):
             self.assertAlmostEqual(score, total, places=9)
 
     def test_a_masked_action_costs_a_random_one(self):
-        self.write("bot.py", "def act(observation): return 4")
-        record = self.play("pettingzoo:tictactoe_v3", "bot.py", "bot.py", "--rule", "max_steps=2", faults=["illegal"])
+        self.write_bot("bot.py", "def act(observation): return 4")
+        record = self.play_cleanly("pettingzoo:tictactoe_v3", "bot.py", "bot.py", max_steps=2, faults=["illegal"])
         self.assertNotEqual(actions(record)[1], 4)
         self.botbout("verify", "match.json")
 
@@ -130,7 +130,7 @@ class PettingZoo(PlayingTest):
                 deals[seed] = [env.observe(agent)["observation"].tolist() for agent in env.agents]
         views = []
         for seed in twin_seeds(deals):
-            self.play("pettingzoo:leduc_holdem_v4", "starter:random", "starter:random", "--rule", f"reset_seed={seed}")
+            self.play_cleanly("pettingzoo:leduc_holdem_v4", "starter:random", "starter:random", reset_seed=seed)
             views.append(first_view(self, 0))
         self.assertEqual(*views)
 
@@ -143,9 +143,9 @@ def twin_seeds(deals):
 
 def first_view(test, seat):
     """The state that the seat got on the first turn, and its picture after that turn."""
-    state = test.botbout("show", "match.json", "--turn", 1, "--state")
+    state = test.botbout("show", "match.json", "--turn=1", "--state")
     test.assertIn("observation", json.loads(state))
-    shown = test.botbout("show", "match.json", "--turn", 1, "--seat", seat)
+    shown = test.botbout("show", "match.json", "--turn=1", f"--seat={seat}")
     _timing, _, picture = shown.partition("\n")
     return state, picture
 
