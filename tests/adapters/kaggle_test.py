@@ -68,13 +68,13 @@ class KaggleTest(AdapterTest):
         record = self.play("kaggle:orbit_wars", "crash.py", kit, "starter:random", episodeSteps=5)
         self.assertEqual(faults_in(record), [(0, "exit_code")])
         self.assertEqual(record["result"]["places"][0], 3)
-        self.assertEqual([turn["seat"] for turn in record["turns"]], [0, 1, 2, 1, 2, 1, 2])
+        self.assertEqual([turn["seat"] for turn in record["turns"]], [0] + [1, 2] * 4)
 
     def test_a_seat_learns_nothing_of_hidden_fields(self):
         inputs, views, spectator_views = [], [], []
         # The seed decides the bandits' odds, which the library stores in the first seat's observation.
         for seed in (1, 2):
-            self.play("kaggle:mab", "starter:round_robin", "starter:round_robin", seed=seed, episodeSteps=2)
+            self.play("kaggle:mab", "starter:round_robin", "starter:round_robin", match_seed=seed, episodeSteps=2)
             inputs.append(self.input_of(0))
             views.append(self.replay("--seat=0"))
             spectator_views.append(self.replay())

@@ -86,7 +86,7 @@ class PacmanTest(AdapterTest):
         self.write_team("idle")
         noises = []
         for seed in (1, 2):
-            self.play("pacman:snake", "idle", "idle", seed=seed, layout="RANDOM7", length=4)
+            self.play("pacman:snake", "idle", "idle", match_seed=seed, layout="RANDOM7", length=4)
             last_state = base64.b64decode(json.loads(self.input_of(0).splitlines()[-1])["pickle"])
             noises.append(last_state.partition(b"agent_distances")[2])
         self.assertNotEqual(*noises)

@@ -36,11 +36,11 @@ class AdapterTest(unittest.TestCase):
         """Runs a framework's own runner, and returns the JSON that it prints."""
         return json.loads(subprocess.check_output([sys.executable, "-B", *arguments], cwd=self.folder))
 
-    def play(self, game, *bots, seed=1, **rules):
+    def play(self, game, *bots, match_seed=1, **rules):
         """Returns the record, which is also left in match.json."""
         options = [f"--rule={key}={value}" for key, value in rules.items()]
         (self.folder / "match.json").unlink(missing_ok=True)
-        self.botbout("play", game, *bots, *options, f"--seed={seed}", "--record=match.json")
+        self.botbout("play", game, *bots, *options, f"--seed={match_seed}", "--record=match.json")
         return json.loads((self.folder / "match.json").read_text())
 
     def input_of(self, seat):

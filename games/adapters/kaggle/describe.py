@@ -13,6 +13,12 @@ from kaggle_library import baselines, load_game, select_game
 # Botbout's limits replace these settings.
 CLOCK_SETTINGS = ("actTimeout", "runTimeout", "agentTimeout", "timeout")
 SEED_SETTINGS = ("seed", "randomSeed")
+# Packages that a game imports only once a match has started. Lux AI would carry on without them, and blame the bots.
+LATE_IMPORTS = {
+    "lux_ai_s3": ["jax", "gymnax", "gymnasium"],
+    "pyxis": ["universal-pathlib", "pydantic", "scipy", "pettingzoo"],
+    "reinforce_tactics": ["pandas"],
+}
 REFUSED = {
     "cabt": "its native library shuffles without a seed, so a match cannot be replayed",
     "football": "it needs a simulator that is not part of the library",
@@ -77,6 +83,7 @@ def describe(name: str) -> dict[str, Any]:
     starters = {path.stem for path in Path(__file__).with_name("starters").glob("*.py")}
     return {
         "name": f"kaggle-{name}",
+        "requires": ["kaggle-environments", *LATE_IMPORTS.get(name, [])],
         "seats": max(specification["agents"]),
         "min_seats": min(specification["agents"]),
         "limits": {"move_time": f"{move_ms}ms", "time_bank": f"{bank_ms}ms"},

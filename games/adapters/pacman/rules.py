@@ -7,7 +7,7 @@ import random
 import sys
 from typing import Any
 
-from botbout_engine import Call, Engine, Forfeit, serve
+from botbout_engine import Engine, Forfeit, serve
 from pacman_engine import engine_folder, engine_module, member, spelling
 from pacman_picture import describe_events, describe_move, draw
 
@@ -44,7 +44,6 @@ def load_layout(name: str) -> Any:
 
 class Pacman(Engine):
     moves = (GET_ACTION,)
-    # The observation function is not listed, so the engine never hands the true state to a team.
     calls = (REGISTER, "final")
 
     def run(self, bots: list[Any]) -> None:
@@ -55,41 +54,42 @@ class Pacman(Engine):
         # The maze generator seeds `random` with a number that teams know. They could then predict the sonar's noise.
         random.seed(self.seed)
 
-        agents: list[Any] = [None] * 4
-        display = engine_module("text_display").NullGraphics()
-        new_game = member(capture.CaptureRules(quiet=True), "new_game")
-        self.game = new_game(layout, agents, display, length, False, False)
+        rules = capture.CaptureRules(quiet=True)
+        # The game gets no agents and no display, since its own loop is not used.
+        self.game = member(rules, "new_game")(layout, [None] * 4, None, length, False, False)
         self.history = member(self.game, "move_history")
+        self.mover = member(self.game, "starting_index")
+        self.before_move = self.game.state
         # The state that each seat was last sent.
         self.seen = [self.game.state, self.game.state]
-        self.latest = self.before_move = self.game.state
 
-        for seat, bot in enumerate(bots):
-            team = self.create(bot, "create_team", seat, seat + 2, seat == 0, capture.TOTAL_FOOD)
-            agents[seat] = team[0]
-            agents[seat + 2] = team[1]
-        self.game.run()
+        teams = [
+            self.create(bots[seat], "create_team", seat, seat + 2, seat == 0, capture.TOTAL_FOOD) for seat in (0, 1)
+        ]
+        self.run_game(rules, [teams[index % 2][index // 2] for index in range(4)])
 
-    def mover(self) -> int:
-        return int(member(self.game, "starting_index") + len(self.history)) % 4
+    def run_game(self, rules: Any, agents: list[Any]) -> None:
+        """The engine's loop would give each agent the true state, and trust it to hide what it cannot see."""
+        for agent in agents:
+            getattr(agent, REGISTER)(self.game.state)
+        while not member(self.game, "game_over"):
+            action = getattr(agents[self.mover], GET_ACTION)(self.observe(self.mover))
+            self.history.append((self.mover, action))
+            self.before_move = self.game.state
+            self.game.state = member(self.game.state, "generate_successor")(self.mover, action)
+            rules.process(self.game.state, self.game)
+            self.mover = (self.mover + 1) % 4
+        for index, agent in enumerate(agents):
+            last_state = self.observe(index)
+            last_state.data._win = True  # A copy of a state forgets that the game is over.
+            agent.final(last_state)
 
-    def prepare(self, call: Call) -> None:
-        if call.method not in (GET_ACTION, "final"):
-            return
-        is_final = call.method == "final"
-        observation = member(self.game.state, "make_observation")(call.seat if is_final else self.mover())
-        observation.data._win = is_final
-        call.args = [observation]
-        self.seen[call.seat] = observation
-        self.remember_state()
-
-    def remember_state(self) -> None:
-        if self.game.state is not self.latest:
-            self.before_move = self.latest
-            self.latest = self.game.state
+    def observe(self, index: int) -> Any:
+        self.seen[index % 2] = member(self.game.state, "make_observation")(index)
+        return self.seen[index % 2]
 
     def legal(self, seat: int) -> list[str]:
-        return list(member(self.game.state, "get_legal_actions")(self.mover()))
+        return list(member(self.game.state, "get_legal_actions")(self.mover))
 
     def on_fault(self, seat: int, fault: str, chance: random.Random) -> Any:
         raise Forfeit

@@ -89,6 +89,7 @@ class Game:
         self.state = state
         self.starting_index = random.randint(0, 1)
         self.move_history = []
+        self.game_over = False
 
     def run(self):
         for agent in self.agents:
@@ -103,9 +104,6 @@ class Game:
             action = agent.get_action(state)
             self.move_history.append((index, action))
             self.state = self.state.generate_successor(index, action)
-        for agent in self.agents:
-            if "final" in dir(agent):
-                agent.final(self.state)
 
 
 class CaptureRules:
@@ -116,6 +114,9 @@ class CaptureRules:
         global TOTAL_FOOD
         TOTAL_FOOD = len(layout.find("."))
         return Game(agents, GameState(layout, length))
+
+    def process(self, state, game):
+        game.game_over = state.data._win
 
 
 def random_layout(seed):
