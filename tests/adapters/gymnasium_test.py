@@ -100,7 +100,8 @@ class PettingZoo(LibraryTest):
 
     def test_parallel_results_equal_those_of_the_usual_loop(self):
         act = self.write_bot("bot.py", DIGEST)["act"]
-        env = pettingzoo.make("parallel", "butterfly/cooperative_pong_v6", max_cycles=8)
+        # Without a render mode, this environment never redraws its observations.
+        env = pettingzoo.make("parallel", "butterfly/cooperative_pong_v6", max_cycles=8, render_mode="rgb_array")
         observations, _infos = env.reset(seed=7)
         rewards = dict.fromkeys(env.agents, 0)
         totals = dict(rewards)
@@ -145,9 +146,7 @@ def first_view(test, seat):
     """The state that the seat got on the first turn, and its picture after that turn."""
     state = test.botbout("show", "match.json", "--turn=1", "--state")
     test.assertIn("observation", json.loads(state))
-    shown = test.botbout("show", "match.json", "--turn=1", f"--seat={seat}")
-    _timing, _, picture = shown.partition("\n")
-    return state, picture
+    return state, test.replay("--turn=1", f"--seat={seat}")
 
 
 if __name__ == "__main__":

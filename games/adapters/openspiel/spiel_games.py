@@ -55,22 +55,25 @@ def register_python_games() -> None:
 
 def load_game(text: str, seed: int | None = None) -> Any:
     """The game that `text` names. `seed` is for the few games that draw their own random numbers."""
-    if "python_" in text:
-        register_python_games()
     parameters = pyspiel.game_parameters_from_string(text)
-    if seed is not None:
-        set_seeds(parameters, seed)
-    return pyspiel.load_game(parameters.pop("name", ""), parameters)
+    for part in nested_games(parameters):
+        # Importing the games that are written in Python is slow.
+        if part["name"] not in pyspiel.registered_names():
+            register_python_games()
+        if seed is not None and takes_seed(part["name"]):
+            part["rng_seed"] = seed
+    return pyspiel.load_game(parameters.pop("name"), parameters)
 
 
-def set_seeds(parameters: dict[str, Any], seed: int) -> None:
-    """Set `rng_seed` in a game that has it, and in any game that it wraps."""
-    for kind in pyspiel.registered_games():
-        if kind.short_name == parameters.get("name") and "rng_seed" in kind.parameter_specification:
-            parameters["rng_seed"] = seed
-    for value in parameters.values():
-        if isinstance(value, dict):
-            set_seeds(value, seed)
+def nested_games(parameters: dict[str, Any]) -> list[dict[str, Any]]:
+    """A game's parameters, and those of each game that it wraps."""
+    wrapped = [value for value in parameters.values() if isinstance(value, dict) and "name" in value]
+    return [parameters, *(part for value in wrapped for part in nested_games(value))]
+
+
+def takes_seed(name: str) -> bool:
+    kinds = pyspiel.registered_games()
+    return any(kind.short_name == name and "rng_seed" in kind.parameter_specification for kind in kinds)
 
 
 def provided_views(game: Any) -> list[str]:
