@@ -62,6 +62,12 @@ class KaggleTest(AdapterTest):
         self.assertEqual(faults_in(record), [(1, "illegal")])
         self.assertEqual(record["result"]["places"], [1, 2])
 
+    def test_an_action_that_breaks_the_game_loses(self):
+        self.write("sloppy.py", "def agent(observation):\n    return [7]")
+        record = self.play("kaggle:orbit_wars", "starter:random", "sloppy.py", episodeSteps=5)
+        self.assertEqual(record["result"]["places"], [1, 2])
+        self.assertIn("sloppy is disqualified.", "\n".join(self.replay()))
+
     def test_the_others_play_on_after_a_crash(self):
         self.write("crash.py", "def agent(observation):\n    raise ValueError")
         kit = str(REPOSITORY / "games/adapters/kaggle/kit/main.py")

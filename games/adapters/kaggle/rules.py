@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import itertools
 import json
 import random
 import sys
@@ -16,6 +17,8 @@ from kaggle_library import random_action
 from kaggle_picture import describe_step, draw_for_seat, draw_for_spectator
 
 FAILED_STATUSES = ("ERROR", "INVALID", "TIMEOUT")
+# What a game raises on an action that passes its schema but has the wrong form, such as 3.0 for a column.
+ACTION_ERRORS = (TypeError, ValueError, LookupError, AttributeError, OverflowError)
 
 
 def configuration_from(options: dict[str, Any]) -> dict[str, Any]:
@@ -102,9 +105,25 @@ class Kaggle(Rules):
         is_timeout = self.faults[seat] == "timeout"
         return self.library.errors.DeadlineExceeded() if is_timeout else RuntimeError(self.faults[seat])
 
+    def step(self, actions: list[Any], movers: list[int]) -> None:
+        """If the game chokes on some actions, put out the fewest seats without whose actions it does not."""
+        for count in range(len(movers) + 1):
+            for culprits in itertools.combinations(movers, count):
+                rejected = RuntimeError("the game cannot read the action")
+                try:
+                    # The library works on a copy of the state, so a step that fails can be tried again.
+                    self.environment.step([rejected if seat in culprits else each for seat, each in enumerate(actions)])
+                except ACTION_ERRORS:
+                    if count == len(movers):
+                        raise
+                else:
+                    self.failed.update(culprits)
+                    return
+
     def play(self, moves: dict[int, Any]) -> None:
         players = range(len(self.environment.state))
-        state = self.environment.step([self.action_of(seat, moves) for seat in players])
+        self.step([self.action_of(seat, moves) for seat in players], sorted(moves))
+        state = self.environment.state
         self.failed.update(seat for seat in moves if state[seat].status in FAILED_STATUSES)
         self.last_moves = moves
         self.observe()
