@@ -87,9 +87,8 @@ pub fn contents(config: &Config, registry: &Registry, levels: NamedLevels) -> Re
     let loaded = &config.loaded;
     let mut files = Files::default();
     let mut left_out = Vec::new();
-    let (game, mut rules) = match &loaded.folder {
-        Some(folder) => {
-            let mut game = Files::of_submission(folder.path(), &|_| false)?;
+    let (game, mut rules) = match loaded.source_files()? {
+        Some(mut game) => {
             left_out.extend(
                 game.paths()
                     .filter(|path| custom::is_private(path))

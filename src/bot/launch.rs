@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::build::{needs_downloads, require_tool_success};
-use super::frozen::Bot;
+use super::files::Files;
+use super::frozen::{Bot, BotManifest, Language};
 use super::runner::program::{lossy, set_env};
 use super::runner::{BotRunner, NO_TERMINAL_SCRIPT};
 use super::runtime::settings::Runtimes;
+use super::runtime::tools::PYTHON;
 use super::toolchain;
 use super::toolchain::interface::{EntryForm, StartCheck, Toolchain};
 use crate::error::{Error, ErrorKind, Rejection, Result};
@@ -150,6 +152,25 @@ impl BotRunner {
             }
         }
         Ok(())
+    }
+
+    /// Runs the Python `script` among `files` once, in the environment of a bot. Returns its stdout.
+    pub fn run_python(&self, files: Files, script: &str, argument: &str) -> Result<Vec<u8>> {
+        let mut folder = Files::default();
+        folder.add_under("src", files);
+        let manifest = BotManifest::new(Language::Python, script.into());
+        let bot = Bot::stage(manifest, folder, &self.launcher)?;
+        let program = self.installed(PYTHON.name(), [lossy(&bot.entry()), argument.into()])?;
+        let launch = self.run_tool(bot.with_common_setup(program))?;
+
+        if let Ending::Exited(1..) = launch.ending {
+            // The cause is at the end of a traceback.
+            let stderr = text::tail(bot.without_its_folder(&launch.stderr).as_bytes(), 2000);
+            let cause = format!("{script} failed:\n{}", text::indent(&stderr, 4));
+            return Err(Error::input(cause));
+        }
+        require_tool_success(&launch, &format!("{script} failed"), "")?;
+        Ok(launch.stdout)
     }
 
     /// Starts a bot on an empty state, for just long enough to see it load.

@@ -46,6 +46,7 @@ pub use runtime::installed::InstalledRuntimes;
 pub use runtime::replacements::Replacements;
 pub use runtime::settings::Runtimes;
 pub use submission::argument::BotArgument;
+pub use runtime::tools::require_runtime_name;
 pub use submission::kit::Kit;
 pub use submission::own_work::{OwnWork, source_extension};
 pub use submission::patterns::SubmissionPatterns;

@@ -8,9 +8,9 @@ use crate::games::{Options, Registry};
 use crate::limits::{LaunchPer, Limits};
 use crate::origin::RecordOrigin;
 use crate::pack;
-use crate::practice::Practice;
+use crate::practice::{self, Practice};
 use crate::record::Record;
-use crate::referee::{LoadedGame, Venue, custom};
+use crate::referee::{LoadedGame, Venue};
 use crate::tournament::config::Config;
 use crate::tournament::run::Run;
 use crate::units::Time;
@@ -48,8 +48,8 @@ pub struct GameSettings {
     runtimes: Runtimes,
     seats: Option<usize>,
     is_by_score: bool,
-    /// The folder of a custom game.
-    source: Option<PathBuf>,
+    /// Where a record can find a custom game.
+    source: Option<String>,
 }
 
 impl Conditions {
@@ -90,7 +90,7 @@ impl Conditions {
         Ok(GameSettings {
             seats: pack_file.is_some().then_some(config.stages[0].seats),
             is_by_score: config.stages[0].scoring.is_by_score(),
-            source: config.material.last().and_then(|path| custom::folder(path)),
+            source: config.loaded.source(),
             loaded: config.loaded,
             limits: config.limits,
             runtimes: config.runtimes,
@@ -104,11 +104,11 @@ impl Conditions {
         let loaded = LoadedGame::open(venue, game, &self.options()?, Path::new(""), &runner)?;
         Ok(GameSettings {
             limits: loaded.limits_with(toml::Table::new())?,
+            source: loaded.source(),
             loaded,
             runtimes,
             seats: None,
             is_by_score: false,
-            source: custom::folder(game.as_ref()),
         })
     }
 
@@ -130,15 +130,18 @@ impl Conditions {
             .head
             .own_game
             .as_ref()
-            .and_then(|game| game.source.as_ref())
-            .map(PathBuf::from);
+            .and_then(|game| game.source.clone());
+        let in_run = origin.run().map(Run::game_folder);
         let settings = GameSettings {
             loaded: origin.game_to_share(record, venue)?,
             limits: record.head.limits.clone(),
             runtimes: origin.runtimes(),
             seats: None,
             is_by_score: false,
-            source: origin.run().map(Run::game_folder).or(recorded_source),
+            source: in_run
+                .as_deref()
+                .and_then(practice::absolute)
+                .or(recorded_source),
         };
         self.practice_in(venue, settings)
     }
@@ -160,7 +163,7 @@ impl Conditions {
         let mut practice = Practice::new(loaded, venue.runner(&runtimes)?, limits, self.move_time)?;
         practice.usual_seats = seats.unwrap_or(practice.usual_seats);
         practice.is_by_score = is_by_score;
-        practice.game_source = source.as_deref().and_then(crate::practice::absolute);
+        practice.game_source = source;
         practice.pool.limits.validate()?;
         warn_of_cut_rlimits(&practice.pool.limits);
         Ok(practice)

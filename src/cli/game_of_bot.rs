@@ -13,7 +13,8 @@ use crate::document::Document;
 use crate::error::{Error, IoContext, Result};
 use crate::games::{Registry, Rulebook};
 use crate::pack;
-use crate::referee::{LoadedGame, custom};
+use crate::referee::LoadedGame;
+use crate::referee::custom::{self, AdapterGame};
 
 /// Importing a submission skips this file, so its paths never reach a run or a site.
 const NOTE: &str = ".botbout-game";
@@ -43,6 +44,9 @@ struct NoteEntry {
     /// case both move. The second is absolute, in case only the bot moves.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     paths: Vec<String>,
+    /// The adapter's prefix, if the paths lead to its engine.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    adapter: Option<String>,
 }
 
 /// Records in `folder` that the bot in `file` is for the game that the user called `word`.
@@ -53,30 +57,27 @@ pub fn leave_note(
     loaded: &LoadedGame,
     registry: &Registry,
 ) -> Result<()> {
-    let entry = if is_built_in(word, registry) {
-        NoteEntry {
-            file: file.into(),
-            game: word.trim().into(),
-            paths: Vec::new(),
-        }
-    } else {
-        let game = custom::folder(word.as_ref()).unwrap_or_else(|| word.into());
-        let from = folder.canonicalize().doing("find", folder)?;
-        let to = game.canonicalize().doing("find", &game)?;
-        let shared = from.iter().zip(&to).take_while(|(a, b)| a == b).count();
-        let relative: PathBuf = from
-            .iter()
-            .skip(shared)
-            .map(|_| "..".as_ref())
-            .chain(to.iter().skip(shared))
-            .collect();
-        let paths = [relative, to].map(|path| path.display().to_string()).into();
-        NoteEntry {
-            file: file.into(),
-            game: loaded.setup.game.clone(),
-            paths,
-        }
+    let mut entry = NoteEntry {
+        file: file.into(),
+        game: loaded.setup.game.clone(),
+        paths: Vec::new(),
+        adapter: None,
     };
+    match &loaded.adapter {
+        Some(AdapterGame {
+            adapter,
+            engine: Some(engine),
+            ..
+        }) => {
+            entry.adapter = Some(adapter.prefix.into());
+            entry.paths = paths_from(folder, engine)?;
+        }
+        None if !is_built_in(word, registry) => {
+            let game = custom::folder(word.as_ref()).unwrap_or_else(|| word.into());
+            entry.paths = paths_from(folder, &game)?;
+        }
+        _ => entry.game = word.trim().into(),
+    }
     let path = folder.join(NOTE);
     let text = entry.into_note()?;
     let note = std::fs::File::options()
@@ -85,6 +86,20 @@ pub fn leave_note(
         .open(&path);
     note.and_then(|mut note| note.write_all(text.as_bytes()))
         .doing("write", &path)
+}
+
+/// The path of `game` relative to `folder`, and its absolute path.
+fn paths_from(folder: &Path, game: &Path) -> Result<Vec<String>> {
+    let from = folder.canonicalize().doing("find", folder)?;
+    let to = game.canonicalize().doing("find", game)?;
+    let shared = from.iter().zip(&to).take_while(|(a, b)| a == b).count();
+    let relative: PathBuf = from
+        .iter()
+        .skip(shared)
+        .map(|_| "..".as_ref())
+        .chain(to.iter().skip(shared))
+        .collect();
+    Ok([relative, to].map(|path| path.display().to_string()).into())
 }
 
 /// Whether `new` has written a bot in `folder` before.
@@ -98,6 +113,7 @@ pub fn note_in_pack(file: &str, loaded: &LoadedGame) -> Result<(String, Vec<u8>)
         file: file.into(),
         game: loaded.setup.game.clone(),
         paths: vec![IN_PACK.into()],
+        adapter: None,
     };
     Ok((NOTE.into(), entry.into_note()?.into()))
 }
@@ -249,6 +265,11 @@ impl NoteEntry {
             }
         }
         let mut existing = candidates.iter().flat_map(|path| path.canonicalize());
+        if let Some(prefix) = &self.adapter
+            && let Some(engine) = existing.next()
+        {
+            return Ok(format!("{prefix}:{}", engine.display()));
+        }
         if let Some(path) = existing.find(is_the_game) {
             return Ok(path.display().to_string());
         }

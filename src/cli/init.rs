@@ -23,7 +23,7 @@ Examples:
   botbout init pets --dir winter-cup
   botbout init tron --own-game")]
 pub struct InitArgs {
-    /// A game's name, or the path of a custom game [default: battleship]
+    /// A name from `botbout games`, or the path of a custom game [default: battleship]
     game: Option<String>,
     /// The folder to write to
     #[arg(long, default_value = ".", value_name = "DIR")]
@@ -103,9 +103,11 @@ impl InitArgs {
         })?;
         loaded.require_outside(&self.dir.join(FILE), EventPart::TournamentFile)?;
         // Paths in the tournament file are relative to its own folder.
-        let game = match Path::new(&game).canonicalize() {
-            Ok(path) if self.dir != Path::new(".") => path.display().to_string(),
-            _ => game,
+        let game = match (&loaded.adapter, Path::new(&game).canonicalize()) {
+            _ if self.dir == Path::new(".") => game,
+            (Some(adapted), _) => adapted.absolute_word(),
+            (None, Ok(path)) => path.display().to_string(),
+            (None, Err(_)) => game,
         };
         Ok(TemplateValues {
             game,

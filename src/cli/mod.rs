@@ -14,6 +14,7 @@ mod examples;
 mod feedback;
 mod format;
 mod game_of_bot;
+mod games;
 mod human;
 mod init;
 mod inputs;
@@ -71,6 +72,7 @@ Exit codes: 0 done; 1 a check, verification or rerun found a problem; 2 bad usag
 )]
 enum CliCommand {
     Init(init::InitArgs),
+    Games(games::GamesArgs),
     Run(run::RunArgs),
     Season(season::SeasonArgs),
     Standings(standings::StandingsArgs),
@@ -139,6 +141,7 @@ fn report_error(error: &Error) -> ExitCode {
 fn dispatch(command: CliCommand, registry: Registry) -> Result<Exit> {
     match command {
         CliCommand::Init(args) => init::run(args, registry),
+        CliCommand::Games(args) => games::run(args, registry),
         CliCommand::Run(args) => run::run(args, registry),
         CliCommand::Season(args) => season::run(args, registry),
         CliCommand::Pack(args) => pack::run(args, registry),

@@ -25,7 +25,7 @@ Examples:
   botbout new pets --lang cpp night-owls
   botbout new turf --search")]
 pub struct NewArgs {
-    /// A game's name, or the path of a pack or a custom game
+    /// A name from `botbout games`, or the path of a pack or a custom game
     game: String,
     /// The folder to write it to
     #[arg(default_value = "my-bot")]

@@ -83,6 +83,7 @@ pub fn run(mut args: PlayArgs, registry: Registry) -> Result<Exit> {
             // With --from, the first word is a bot, unless it names a game and every seat has a bot
             // without it.
             let is_game = game_of_bot::is_built_in(&args.game, &venue.registry)
+                || custom::AdapterGame::parse(&args.game, "".as_ref()).is_some()
                 || custom::folder(args.game.as_ref()).is_some();
             if !is_game || args.bots.len() != head.players.len() {
                 args.bots.insert(0, args.game.clone());

@@ -83,7 +83,7 @@ pub struct Head {
 pub struct CustomGameRef {
     /// The hash of its frozen folder.
     pub hash: String,
-    /// Its path, for a match outside any run.
+    /// Its path, or its name with an adapter's prefix, for a match outside any run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
 }

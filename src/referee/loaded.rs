@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::Venue;
-use super::custom::{self, EventPart, GameFolder};
+use super::custom::{self, AdapterGame, EventPart, GameFolder};
 use crate::bot::{Bot, BotRunner, Driver, Files, Kit, PackageVersions, Requirement};
 use crate::error::{Error, Result};
 use crate::games::{Game, Options, Setup};
@@ -18,7 +18,10 @@ pub struct LoadedGame {
     /// The frozen folder of a custom game.
     pub rules_program: Option<Bot>,
     /// The folder that it was frozen from, unless it came from a run or a record.
+    /// With an adapter, it is the organiser's engine.
     pub folder: Option<GameFolder>,
+    /// The adapter that assembled it, unless it came from a run or a record.
+    pub adapter: Option<AdapterGame>,
     /// Files in the game's folder that a run has identified as its submissions. No bot may get them.
     pub misplaced: Vec<String>,
     /// How often bots are launched, unless the limits say otherwise.
@@ -47,6 +50,7 @@ impl LoadedGame {
             kit,
             rules_program: None,
             folder: None,
+            adapter: None,
             misplaced: Vec::new(),
             launch: None,
             default_limits: toml::Table::new(),
@@ -65,14 +69,22 @@ impl LoadedGame {
         base: &Path,
         runner: RunnerSource<'_>,
     ) -> Result<Self> {
-        match Self::custom_folder(venue, word, base) {
-            Some(folder) => custom::load(folder, options, runner()?),
-            None => Self::built_in(venue, venue.registry.setup(word, options, base)?),
+        if let Some(game) = AdapterGame::parse(word, base) {
+            return custom::load_adapted(game, options, runner()?);
         }
+        if let Some(folder) = Self::custom_folder(venue, word, base) {
+            return custom::load(folder, options, runner()?);
+        }
+        let setup = venue.registry.setup(word, options, base);
+        let setup = setup.map_err(|error| AdapterGame::explain_unknown(word, base, error))?;
+        Self::built_in(venue, setup)
     }
 
-    /// The folder of the game that a user named, if it is a custom game.
+    /// The folder of the game that a user named, if it is a custom game or an adapter's engine.
     pub fn custom_folder(venue: &Venue, word: &str, base: &Path) -> Option<GameFolder> {
+        if let Some(game) = AdapterGame::parse(word, base) {
+            return game.engine_folder();
+        }
         let mut built_in = venue
             .registry
             .rulebooks()
@@ -86,8 +98,28 @@ impl LoadedGame {
     /// Refuses a `path` that is inside a custom game's folder.
     pub fn require_outside(&self, path: &Path, part: EventPart) -> Result<()> {
         match &self.folder {
+            // A student practises with a repository that holds both the engine and the bot.
+            Some(_) if self.adapter.is_some() && part == EventPart::Bot => Ok(()),
             Some(folder) => folder.require_outside(path, part),
             None => Ok(()),
+        }
+    }
+
+    /// A name for a custom game that works from any folder.
+    pub fn source(&self) -> Option<String> {
+        if let Some(game) = &self.adapter {
+            return Some(game.absolute_word());
+        }
+        let path = std::path::absolute(self.folder.as_ref()?.path()).ok()?;
+        Some(path.display().to_string())
+    }
+
+    /// The files of a custom game, as a folder from which it can be loaded again.
+    pub fn source_files(&self) -> Result<Option<Files>> {
+        match (&self.adapter, &self.rules_program, &self.folder) {
+            (Some(_), Some(frozen), _) => Ok(Some(frozen.files()?.under("src"))),
+            (_, _, Some(folder)) => Files::of_submission(folder.path(), &|_| false).map(Some),
+            _ => Ok(None),
         }
     }
 
@@ -124,16 +156,23 @@ impl LoadedGame {
             frozen = Files::of_frozen_with(in_run, &wanted.hash).ok();
         }
 
-        let (program, runner) = match (frozen, folder) {
-            (Some(files), _) => {
+        let adapted = wanted.source.as_deref();
+        let adapted = adapted.and_then(|word| AdapterGame::parse(word, Path::new("")));
+
+        let (program, runner) = match (frozen, folder, adapted) {
+            (Some(files), ..) => {
                 let runner = runner()?;
                 (Bot::of_files(&files, &runner.launcher)?, runner)
             }
-            (None, Some(folder)) => {
+            (None, Some(folder), _) => {
                 let runner = runner()?;
                 (custom::freeze(&folder, &runner)?, runner)
             }
-            (None, None) => return Err(missing("whose rules are not here")),
+            (None, None, Some(game)) => {
+                let runner = runner()?;
+                (game.freeze(&runner)?, runner)
+            }
+            (None, None, None) => return Err(missing("whose rules are not here")),
         };
         if program.hash != wanted.hash {
             return Err(missing("which has changed since"));

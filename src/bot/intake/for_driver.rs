@@ -1,5 +1,8 @@
 //! Finding the file or package that a game's driver imports from a submission.
 
+use std::path::Path;
+
+use super::directions::Directions;
 use crate::bot::files::Files;
 use crate::bot::files::paths::{extension_of, folder_of, stem_of, within};
 use crate::bot::files::roles::{FileRole, Landmarks};
@@ -17,6 +20,31 @@ pub struct DrivenSubmission<'a> {
 }
 
 impl DrivenSubmission<'_> {
+    /// Whether the driver starts this submission. Otherwise it is an ordinary bot.
+    pub fn is_for_driver(&self, directions: &Directions) -> bool {
+        if !self.patterns.is_optional() {
+            return true;
+        }
+        if directions.run.is_some() {
+            return false;
+        }
+        let accepts = |path: &str| {
+            let source = self.files.get(path).unwrap_or_default();
+            self.patterns.accepts(source)
+        };
+        match &directions.entry {
+            Some(name) => {
+                let entry = within("", &name.replace('\\', "/")).unwrap_or_default();
+                let mut paths = self.files.paths();
+                paths.any(|path| Path::new(path).starts_with(&entry) && accepts(path))
+            }
+            None => {
+                !self.candidates().is_empty()
+                    || self.only_python_file().is_some_and(|path| accepts(&path))
+            }
+        }
+    }
+
     /// The entry point that a `bot.toml` or the organiser has named.
     pub fn named_entry(&mut self, name: &str) -> Result<String> {
         let path = within("", &name.replace('\\', "/")).unwrap_or_default();
@@ -93,6 +121,10 @@ impl DrivenSubmission<'_> {
     fn candidates(&self) -> Vec<SubmissionMatch> {
         let own_paths = self.own_paths();
         let mut candidates = Vec::from_iter(own_paths.filter_map(|path| self.patterns.find(path)));
+        candidates.retain(|candidate| {
+            let mut parts = self.content(candidate).into_iter();
+            parts.any(|source| self.patterns.accepts(source))
+        });
         candidates.sort();
         candidates.dedup();
         candidates

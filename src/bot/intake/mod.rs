@@ -23,7 +23,6 @@ use super::runtime::search::{is_executable, without_dots};
 use super::runtime::trust;
 use super::submission::entry_files::frozen_word;
 use super::submission::kit::Kit;
-use super::submission::patterns::SubmissionPatterns;
 use super::submission::source::{BotSource, Entry};
 use super::toolchain::interface::EntryForm;
 use super::toolchain::plan::BuildPlan;
@@ -79,7 +78,14 @@ impl<'a> Intake<'a> {
                     directions.args.clone_from(args);
                 }
                 if let Some(patterns) = &self.kit.submission {
-                    return self.take_for_driver(patterns, path, directions, files);
+                    let submission = DrivenSubmission {
+                        patterns,
+                        kit: self.kit,
+                        files: files.clone(),
+                    };
+                    if submission.is_for_driver(&directions) {
+                        return self.take_for_driver(submission, path, directions);
+                    }
                 }
                 if directions.entry.is_none() && directions.run.is_none() {
                     let name = path.file_stem().unwrap_or_default().to_string_lossy();
@@ -106,13 +112,12 @@ impl<'a> Intake<'a> {
         self.follow(directions, files)
     }
 
-    /// Imports the `files` that were submitted at `path`, for the game's driver to start.
+    /// Imports what was submitted at `path`, for the game's driver to start.
     fn take_for_driver(
         self,
-        patterns: &SubmissionPatterns,
+        mut submission: DrivenSubmission<'_>,
         path: &Path,
         directions: Directions,
-        mut files: Files,
     ) -> Result<Bot> {
         if directions.run.is_some() {
             return Err(Error::input(
@@ -122,13 +127,8 @@ impl<'a> Intake<'a> {
             .rejecting(Rejection::CannotStart));
         }
         if let Some(command) = &directions.build {
-            self.run_own_build(command, None, &mut files)?;
+            self.run_own_build(command, None, &mut submission.files)?;
         }
-        let mut submission = DrivenSubmission {
-            patterns,
-            kit: self.kit,
-            files,
-        };
         let is_lone_file =
             path.extension().is_some_and(|extension| extension == "py") && path.is_file();
         let entry = match &directions.entry {

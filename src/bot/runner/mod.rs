@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use self::program::program_at;
+use self::program::{lossy, program_at, set_env};
 use super::files::Files;
 use super::memo::Memo;
 use super::runtime::grants::Runtime;
 use super::runtime::installed::InstalledRuntimes;
 use super::runtime::tool::{MinimumVersion, ToolSpec, version_number};
-use super::runtime::tools::tool_called;
+use super::runtime::tools::{tool_called, tool_with_key};
 use crate::error::{Error, IoContext, Result};
 use crate::limits::Limits;
 use crate::sandbox::{Ending, Launch, Launcher, Level, Program, Sandbox, system_paths};
@@ -83,6 +83,22 @@ impl BotRunner {
         }
         runtime.grant_to(&mut program);
         Ok(program)
+    }
+
+    /// Fails unless the runtime with this key in `[runtimes]` works in the sandbox.
+    pub fn require_runtime(&self, key: &str) -> Result<()> {
+        self.version(tool_with_key(key)?).map(|_| ())
+    }
+
+    /// Lets `program` start the runtime with this key, whose path it gets in a variable.
+    pub fn grant_runtime(&self, key: &str, program: &mut Program) -> Result<()> {
+        let tool = tool_with_key(key)?;
+        let runtime = self.find(tool.name())?;
+        tool.prepare(program);
+        runtime.grant_to(program);
+        let variable = format!("BOTBOUT_RUNTIME_{}", key.to_uppercase());
+        set_env(program, &[(&variable, &lossy(&runtime.path))]);
+        Ok(())
     }
 
     /// Runs a build or a syntax check once, under limits of its own.

@@ -1,6 +1,7 @@
 //! The table of installed programs that the toolchains use.
 
 use super::tool::{MinimumVersion, Shim, ToolSpec};
+use crate::error::{Error, Result};
 
 static TOOLS: &[&ToolSpec] = &[
     &PYTHON, &CC, &MAKE, &CMAKE, &CXX, &JAVA, &JAVAC, &NODE, &RUSTC, &CARGO, &GO, &MONO, &MCS,
@@ -21,6 +22,18 @@ pub fn tool_called(word: &str) -> Option<&'static ToolSpec> {
 /// The tools that have a key of their own in `[runtimes]`.
 pub fn keyed_tools() -> impl Iterator<Item = &'static ToolSpec> {
     all_tools().filter(|tool| tool.beside.is_none())
+}
+
+/// The tool that has `key` in `[runtimes]`.
+pub fn tool_with_key(key: &str) -> Result<&'static ToolSpec> {
+    keyed_tools()
+        .find(|tool| tool.key == key)
+        .ok_or_else(|| Error::unknown("runtime", key, keyed_tools().map(|tool| tool.key)))
+}
+
+/// Refuses a name that is not a key of `[runtimes]`.
+pub fn require_runtime_name(name: &str) -> Result<()> {
+    tool_with_key(name).map(|_| ())
 }
 
 pub static PYTHON: ToolSpec = ToolSpec {

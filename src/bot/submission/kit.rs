@@ -110,7 +110,8 @@ impl Kit {
     /// Makes it the kit of a game whose driver imports `submission`.
     pub fn with_driver(mut self, submission: SubmissionPatterns, engine: Files) -> Self {
         for file in &mut self.files {
-            file.is_editable |= submission.find(&file.name).is_some();
+            file.is_editable |=
+                submission.find(&file.name).is_some() && submission.accepts(&file.bytes);
         }
         Self {
             submission: Some(submission),
@@ -141,6 +142,7 @@ impl Kit {
             let submitted = self
                 .submission
                 .as_ref()
+                .filter(|patterns| patterns.accepts(&file.bytes))
                 .and_then(|patterns| patterns.find(&file.name));
             let rank = match submitted {
                 Some(found) if found.entry == file.name => 0,

@@ -8,9 +8,13 @@ use crate::text;
 
 pub const PACKAGE_MARKER: &str = "__init__.py";
 
-/// The `submission` key of a game's manifest, most preferred first.
+/// The `submission` and `submission_defines` keys of a game's manifest.
 #[derive(Debug, Clone)]
-pub struct SubmissionPatterns(Vec<Pattern>);
+pub struct SubmissionPatterns {
+    /// Most preferred first.
+    names: Vec<Pattern>,
+    defines: Vec<String>,
+}
 
 /// A file or package that matches one of the patterns.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,7 +52,29 @@ impl SubmissionPatterns {
             return Err(Error::input("`submission` names no file")
                 .remedy("write it like submission = [\"my_team.py\"]"));
         }
-        Ok(Self(words.iter().map(parse).collect::<Result<_>>()?))
+        Ok(Self {
+            names: words.iter().map(parse).collect::<Result<_>>()?,
+            defines: Vec::new(),
+        })
+    }
+
+    /// Restricts the patterns to source code that contains one of `defines`, if there are any.
+    pub fn defining(self, defines: &[String]) -> Self {
+        Self {
+            defines: defines.to_vec(),
+            ..self
+        }
+    }
+
+    /// Whether the game also takes ordinary bots, which run without its driver.
+    pub fn is_optional(&self) -> bool {
+        !self.defines.is_empty()
+    }
+
+    /// Whether a file with this content is meant for the driver.
+    pub fn accepts(&self, source: &[u8]) -> bool {
+        let contains = |wanted: &String| String::from_utf8_lossy(source).contains(wanted);
+        self.defines.is_empty() || self.defines.iter().any(contains)
     }
 
     /// The file at `path` if it matches, or else the matching package that it is part of.
@@ -77,14 +103,14 @@ impl SubmissionPatterns {
 
     /// The first pattern that is the exact name of a package.
     pub fn package_name(&self) -> Option<&str> {
-        let mut names = self.0.iter().map(Pattern::as_str);
+        let mut names = self.names.iter().map(Pattern::as_str);
         names.find(|name| extension_of(name).is_empty() && Pattern::escape(name) == *name)
     }
 
     /// The name that a copy such as `my_team (1).py` or `alice_my_team-2.py` must have had.
     pub fn original_name(&self, copy: &str) -> Option<&str> {
         let copy = copy.to_lowercase();
-        let mut names = self.0.iter().map(|pattern| file_name(pattern.as_str()));
+        let mut names = self.names.iter().map(|pattern| file_name(pattern.as_str()));
         names.find(|name| {
             let stem = name.strip_suffix(".py");
             stem.is_some_and(|stem| copy.contains(&stem.to_lowercase()))
@@ -93,7 +119,7 @@ impl SubmissionPatterns {
 
     pub fn describe(&self) -> String {
         let names = self
-            .0
+            .names
             .iter()
             .map(|pattern| text::printable(pattern.as_str()));
         Vec::from_iter(names).join(" or ")
@@ -101,12 +127,14 @@ impl SubmissionPatterns {
 
     /// The first pattern that matches the end of `path`.
     fn position(&self, path: &str) -> Option<usize> {
-        self.0.iter().position(|pattern| matches_end(pattern, path))
+        self.names
+            .iter()
+            .position(|pattern| matches_end(pattern, path))
     }
 
     /// Like [`Self::position`], but only for patterns without an extension.
     fn package_position(&self, path: &str) -> Option<usize> {
-        self.0.iter().position(|pattern| {
+        self.names.iter().position(|pattern| {
             extension_of(pattern.as_str()).is_empty() && matches_end(pattern, path)
         })
     }

@@ -20,13 +20,12 @@ pub fn check_if_game(args: &CheckArgs, venue: &Venue) -> Result<Option<Exit>> {
         .registry
         .rulebooks()
         .find(|rulebook| rulebook.claims(path));
-    match (
-        custom::folder(path),
-        rulebook.map(|rulebook| rulebook.name()),
-    ) {
-        (None, None) => return Ok(None),
-        (None, Some("vgdl")) => return crate::cli::vgdl::check(path, args.json).map(Some),
-        (None, _) if is_tournament_file(path) => {
+    let is_custom = custom::folder(path).is_some()
+        || custom::AdapterGame::parse(&args.bot, Path::new("")).is_some();
+    match (is_custom, rulebook.map(|rulebook| rulebook.name())) {
+        (false, None) => return Ok(None),
+        (false, Some("vgdl")) => return crate::cli::vgdl::check(path, args.json).map(Some),
+        (false, _) if is_tournament_file(path) => {
             return Err(
                 Error::input("this is a tournament file, not a bot or a game")
                     .remedy("try it with `botbout run --dry-run`"),

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::game::CustomGame;
-use super::process::{RulesSource, rules_command};
+use super::manifest::GameManifest;
+use super::process::RulesSource;
 use super::{STARTERS, event_files, is_private, supplied};
 use crate::bot::{Bot, BotRunner, Files};
 use crate::chance::Seed;
@@ -39,13 +40,15 @@ impl SimulatorRules {
         }
 
         let copy = Bot::of_files(&files, &runner.launcher)?;
+        let (_, manifest) = GameManifest::read(&game_files, Path::new(""))?;
+        let copy = manifest.frozen_rules(copy, runner.clone());
         let options = loaded.setup.rules.clone();
         if !secrets.is_empty() {
-            let source = RulesSource::Frozen(runner.clone(), copy.clone());
+            let source = RulesSource::Frozen(copy.clone());
             let public_game = CustomGame::new(&files.under("src"), &options, source)?;
             require_working_load(loaded, &public_game, &secrets)?;
         }
-        let program = rules_command(runner, &copy)?;
+        let program = copy.command()?;
         Ok(Self { program, options })
     }
 

@@ -20,11 +20,13 @@ const MARKERS: [(&str, &str); 3] = [
     ("botbout-feedback.txt", "feedback"),
 ];
 
-/// The folder of a custom game.
+/// The folder of a custom game, or the engine that an adapter copies.
 pub struct GameFolder {
     /// As the user wrote it.
     shown: PathBuf,
     real: PathBuf,
+    /// The files and folders in it that are not part of the game.
+    left_out: Vec<glob::Pattern>,
 }
 
 impl GameFolder {
@@ -32,7 +34,35 @@ impl GameFolder {
         Self {
             shown: folder.into(),
             real: real_path(folder),
+            left_out: Vec::new(),
         }
+    }
+
+    pub(super) fn leaving_out(self, patterns: &[String]) -> Self {
+        let parse = |pattern: &String| {
+            glob::Pattern::new(pattern.trim_end_matches('/'))
+                .expect("an adapter's patterns are valid")
+        };
+        Self {
+            left_out: patterns.iter().map(parse).collect(),
+            ..self
+        }
+    }
+
+    /// Whether a pattern matches `inside` or a folder around it, by its path or by its name.
+    pub(super) fn leaves_out(&self, inside: &Path) -> bool {
+        let options = glob::MatchOptions {
+            case_sensitive: false,
+            ..glob::MatchOptions::new()
+        };
+        let matches = |path: &Path| {
+            let mut patterns = self.left_out.iter();
+            patterns.any(|pattern| pattern.matches_path_with(path, options))
+        };
+        inside.ancestors().any(|path| {
+            path.file_name()
+                .is_some_and(|name| matches(path) || matches(name.as_ref()))
+        })
     }
 
     pub fn path(&self) -> &Path {
@@ -46,6 +76,9 @@ impl GameFolder {
         let Ok(inside) = real.strip_prefix(&self.real) else {
             return Ok(());
         };
+        if self.leaves_out(inside) {
+            return Ok(());
+        }
         let what = match part {
             EventPart::Bot if inside.starts_with(STARTERS) || inside.starts_with(KIT) => {
                 return Ok(());
@@ -110,7 +143,8 @@ impl GameFolder {
             };
             for entry in entries.flatten() {
                 let path = entry.path();
-                if is_litter(&entry.file_name().to_string_lossy()) {
+                let inside = path.strip_prefix(&self.shown).unwrap_or(&path);
+                if is_litter(&entry.file_name().to_string_lossy()) || self.leaves_out(inside) {
                     continue;
                 }
                 if entry.file_type().is_ok_and(|kind| kind.is_dir()) {

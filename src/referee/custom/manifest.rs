@@ -2,10 +2,12 @@
 
 use std::ops::RangeInclusive;
 use std::path::Path;
+use std::sync::Arc;
 
 use serde::Deserialize;
 
-use crate::bot::{Files, Requirement, SubmissionPatterns};
+use super::rules_sandbox::{FrozenRules, RulesLimits};
+use crate::bot::{Bot, BotRunner, Files, Requirement, SubmissionPatterns, require_runtime_name};
 use crate::document::Document;
 use crate::error::{Error, Result};
 use crate::games::{MAX_SEATS, Options, Phase, Protocol};
@@ -23,10 +25,18 @@ pub struct GameManifest {
     /// The rules program's entry point. It is imported and built like a bot.
     pub rules: Option<String>,
     pub command: Option<Vec<String>>,
+    /// The installed programs that the rules start.
+    #[serde(default)]
+    pub rules_runtimes: Vec<String>,
+    #[serde(default)]
+    rules_limits: RulesLimits,
     /// A Python file that runs in each bot's sandbox, in place of the submission.
     pub driver: Option<String>,
     /// The file or package that the driver imports.
     submission: Option<OneOrMore>,
+    /// If there are any, the driver starts only a submission that contains one of these strings.
+    #[serde(default)]
+    submission_defines: Vec<String>,
     #[serde(default)]
     requires: Vec<String>,
     #[serde(default = "default_seats")]
@@ -108,6 +118,14 @@ impl GameManifest {
                 "name the file that the driver imports, as in submission = [\"my_team.py\"]",
             );
         }
+        if !self.submission_defines.is_empty() && self.submission.is_none() {
+            return refuse(
+                "submission_defines",
+                "`submission_defines` needs `submission`",
+                "name the files to look in, as in submission = [\"*.py\"]",
+            );
+        }
+        self.validate_rules_sandbox(document)?;
         self.submission_patterns()
             .map_err(|error| document.place(error, "submission"))?;
         self.requirements()
@@ -124,6 +142,26 @@ impl GameManifest {
             );
         }
         Ok(())
+    }
+
+    fn validate_rules_sandbox(&self, document: &Document) -> Result<()> {
+        for name in &self.rules_runtimes {
+            require_runtime_name(name).map_err(|error| document.place(error, "rules_runtimes"))?;
+        }
+        let limits = self.rules_limits.for_sandbox();
+        limits
+            .validate()
+            .map_err(|error| document.place(error, "rules_limits"))
+    }
+
+    /// The frozen rules `program`, with what the manifest gives it.
+    pub fn frozen_rules(&self, program: Bot, runner: Arc<BotRunner>) -> FrozenRules {
+        FrozenRules {
+            runner,
+            program,
+            limits: self.rules_limits,
+            runtimes: self.rules_runtimes.clone(),
+        }
     }
 
     pub fn seat_range(&self) -> RangeInclusive<usize> {
@@ -155,7 +193,8 @@ impl GameManifest {
             Some(OneOrMore::One(name)) => std::slice::from_ref(name),
             Some(OneOrMore::More(names)) => names,
         };
-        SubmissionPatterns::new(names).map(Some)
+        let patterns = SubmissionPatterns::new(names)?;
+        Ok(Some(patterns.defining(&self.submission_defines)))
     }
 
     pub fn requirements(&self) -> Result<Vec<Requirement>> {

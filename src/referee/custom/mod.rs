@@ -1,5 +1,6 @@
 //! Custom games. Each is a folder with a manifest, schemas, and a rules program in any language.
 
+mod adapter;
 mod child;
 mod driving;
 mod for_simulator;
@@ -12,6 +13,7 @@ mod play;
 mod position;
 mod process;
 mod public;
+mod rules_sandbox;
 mod shapes;
 mod simulation;
 pub mod supplied;
@@ -29,6 +31,7 @@ use crate::document::Document;
 use crate::error::{Error, Result};
 use crate::games::{Options, Setup};
 
+pub use adapter::{Adapter, AdapterGame, ArgumentKind};
 pub use for_simulator::SimulatorRules;
 pub use layout::GameFolder;
 pub use manifest::MANIFEST;
@@ -71,9 +74,32 @@ pub fn load(folder: GameFolder, options: &Options, runner: Arc<BotRunner>) -> Re
     })
 }
 
+/// Loads one of an adapter's games, unless its engine's folder also holds a tournament.
+pub fn load_adapted(
+    game: AdapterGame,
+    options: &Options,
+    runner: Arc<BotRunner>,
+) -> Result<LoadedGame> {
+    let folder = game.engine_folder();
+    if let Some(folder) = &folder {
+        folder.require_no_event()?;
+    }
+    let loaded = open(game.freeze(&runner)?, options, runner)?;
+    Ok(LoadedGame {
+        folder,
+        adapter: Some(game),
+        ..loaded
+    })
+}
+
 /// Imports a game's folder like a submission, and compiles its rules program if necessary.
 pub fn freeze(folder: &Path, runner: &BotRunner) -> Result<Bot> {
     let files = Files::of_submission(folder, &|_| false).map_err(|error| error.in_file(folder))?;
+    freeze_files(files, folder, runner)
+}
+
+/// Freezes a game's `files`. Errors place them in `folder`.
+fn freeze_files(files: Files, folder: &Path, runner: &BotRunner) -> Result<Bot> {
     let (document, manifest) = GameManifest::read(&files, folder)?;
     manifest.compile_phases(&files, &document)?;
     let source =
@@ -154,7 +180,11 @@ pub fn open(frozen: Bot, options: &Options, runner: Arc<BotRunner>) -> Result<Lo
         kit = kit.with_driver(patterns, engine);
     }
 
-    let game = CustomGame::new(&files, options, RulesSource::Frozen(runner, runnable))?;
+    for name in &manifest.rules_runtimes {
+        runner.require_runtime(name)?;
+    }
+    let source = RulesSource::Frozen(manifest.frozen_rules(runnable, runner));
+    let game = CustomGame::new(&files, options, source)?;
     Ok(LoadedGame {
         rules_program: Some(frozen),
         launch: manifest.launch(),

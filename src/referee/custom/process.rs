@@ -1,20 +1,15 @@
 //! A running rules program. Each request is one line of JSON, and so is each response.
 
-use std::sync::Arc;
-use std::time::Duration;
-
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
 
 use super::child::RulesChild;
-use crate::bot::{Bot, BotRunner};
+use super::rules_sandbox::{FrozenRules, RulesLimits};
+use crate::bot::Bot;
 use crate::chance::Seed;
 use crate::error::{Error, Result};
-use crate::limits::{Clock, LaunchPer, Limits};
-use crate::sandbox::{
-    Ending, Exchange, Launch, Lifetime, Program, Sandbox, Start, Stdout, TurnRequest, WhichProcess,
-};
-use crate::units::{Size, Time};
+use crate::limits::Limits;
+use crate::sandbox::{Ending, Exchange, Launch, Program, Sandbox, TurnRequest, WhichProcess};
 use crate::{json, text};
 
 /// After this many requests, a rules program is restarted between matches in case it leaks memory.
@@ -26,7 +21,7 @@ const QUOTE_LENGTH: usize = 300;
 #[derive(Clone)]
 pub enum RulesSource {
     /// In its own sandbox.
-    Frozen(Arc<BotRunner>, Bot),
+    Frozen(FrozenRules),
     /// As an ordinary child of a simulator, which is already in a bot's sandbox.
     Child(Program),
 }
@@ -38,6 +33,7 @@ enum RulesConnection {
 
 pub struct RulesProcess {
     connection: RulesConnection,
+    limits: Limits,
     /// The seed of Python's global `random`. It differs in each process, so that `check` catches
     /// rules that depend on it.
     process_seed: u32,
@@ -46,38 +42,21 @@ pub struct RulesProcess {
     pub has_failed: bool,
 }
 
-/// The command that starts the frozen `rules`.
-pub fn rules_command(runner: &BotRunner, rules: &Bot) -> Result<Program> {
-    rules.restage_from_memory()?;
-    let mut program = runner.program_started_by(Start::Exec, rules, &rules_limits())?;
-    program.lifetime = Lifetime::LongLived(Stdout::Pipe);
-    program.env.push(("PYTHONUNBUFFERED".into(), "1".into()));
-    Ok(program)
-}
-
-fn rules_limits() -> Limits {
-    Limits {
-        move_time: Time(Duration::from_secs(10)),
-        launch: Some(LaunchPer::Match),
-        clock: Clock::Wall,
-        memory: Size::mib(1024),
-        output: Size::mib(4),
-        ..Limits::default()
-    }
-}
-
 impl RulesProcess {
     pub fn new(source: &RulesSource) -> Result<Self> {
+        let mut limits = RulesLimits::default().for_sandbox();
         let connection = match source {
-            RulesSource::Frozen(runner, rules) => {
-                let program = rules_command(runner, rules)?;
-                let sandbox = Sandbox::new(&runner.launcher, program, rules_limits());
-                RulesConnection::Sandboxed(Box::new(sandbox), rules.clone())
+            RulesSource::Frozen(rules) => {
+                limits = rules.limits.for_sandbox();
+                let sandbox =
+                    Sandbox::new(&rules.runner.launcher, rules.command()?, limits.clone());
+                RulesConnection::Sandboxed(Box::new(sandbox), rules.program.clone())
             }
             RulesSource::Child(program) => RulesConnection::Child(RulesChild::start(program)?),
         };
         Ok(Self {
             connection,
+            limits,
             process_seed: Seed::random()?.rng().next_u64() as u32,
             requests: 0,
             has_failed: false,
@@ -119,7 +98,7 @@ impl RulesProcess {
         // It stays set on every path but the successful one.
         self.has_failed = true;
         let launch = self.send(request)?;
-        if let Some(problem) = describe_failure(&launch.ending) {
+        if let Some(problem) = describe_failure(&launch.ending, &self.limits) {
             return Err(self.failure(&problem, request, &launch));
         }
 
@@ -153,7 +132,7 @@ impl RulesProcess {
                     exchange: Exchange::Line,
                     process: WhichProcess::Current,
                     seed: self.process_seed,
-                    time: rules_limits().move_time.0,
+                    time: self.limits.move_time.0,
                 };
                 sandbox.exchange(&turn, &line)
             }
@@ -176,17 +155,17 @@ impl RulesProcess {
 }
 
 /// What went wrong, unless the program responded.
-fn describe_failure(ending: &Ending) -> Option<String> {
+fn describe_failure(ending: &Ending, limits: &Limits) -> Option<String> {
     let problem = match ending {
         Ending::Answered | Ending::Printed => return None,
         Ending::Timeout => format!(
             "did not answer with a whole line within {} (is stdout flushed?)",
-            rules_limits().move_time
+            limits.move_time
         ),
         Ending::Exited(code) => format!("exited with code {code}"),
         Ending::Signal(signal) => format!("was killed by signal {signal}"),
-        Ending::Memory => format!("used more than {} of memory", rules_limits().memory),
-        Ending::Output => format!("printed more than {} at once", rules_limits().output),
+        Ending::Memory => format!("used more than {} of memory", limits.memory),
+        Ending::Output => format!("printed more than {} at once", limits.output),
         Ending::Disk | Ending::Processes => "exceeded its limit on disk space or processes".into(),
         Ending::NotStarted(why) => format!("could not be started ({why})"),
     };

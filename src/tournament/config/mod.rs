@@ -170,7 +170,7 @@ impl Config {
         let runner = || purpose.runner(&runtimes.or(&inherited_runtimes), venue);
 
         let path_of = |word: &String| base.join(word.replace('\\', "/"));
-        let material = written
+        let mut material: Vec<PathBuf> = written
             .support
             .iter()
             .chain([&written.game])
@@ -190,6 +190,7 @@ impl Config {
                 };
                 document.place(error, table)
             })?;
+        material.extend(loaded.adapter.as_ref().and_then(|game| game.engine.clone()));
         written.add_support(&mut loaded, &document)?;
 
         let seed = written
