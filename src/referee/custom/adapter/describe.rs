@@ -16,6 +16,8 @@ pub const SCRIPT: &str = "describe.py";
 pub struct GameDescription {
     /// The starter bots that can play it, unless all can.
     pub starters: Option<Vec<String>>,
+    /// The files of the kit that suit it, unless all do.
+    pub kit: Option<Vec<String>>,
     #[serde(flatten)]
     manifest_keys: Table,
 }

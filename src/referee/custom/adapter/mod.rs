@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use toml::Table;
 
 use super::manifest::MANIFEST;
-use super::{GameFolder, STARTERS};
+use super::{GameFolder, KIT, STARTERS};
 use crate::bot::{Bot, BotRunner, Files, Requirement};
 use crate::document::Document;
 use crate::error::{Error, Result};
@@ -190,7 +190,10 @@ impl AdapterGame {
         if files.get(describe::SCRIPT).is_some() {
             let description = describe::game(&files, &argument, runner)?;
             if let Some(names) = &description.starters {
-                keep_starters(&mut files, names);
+                keep_only(&mut files, STARTERS, names);
+            }
+            if let Some(names) = &description.kit {
+                keep_only(&mut files, KIT, names);
             }
             description.apply_to(&mut manifest);
             files.remove(describe::SCRIPT);
@@ -200,13 +203,13 @@ impl AdapterGame {
     }
 }
 
-/// Removes each starter bot that is not in `names`. A name may leave out its file's extension.
-fn keep_starters(files: &mut Files, names: &[String]) {
-    for path in files.under(STARTERS).paths() {
+/// Removes everything in `folder` that is not in `names`. A name may leave out its file's extension.
+fn keep_only(files: &mut Files, folder: &str, names: &[String]) {
+    for path in files.under(folder).paths() {
         let top = path.split('/').next().unwrap_or_default();
         let stem = top.split('.').next().unwrap_or_default();
         if !names.iter().any(|name| name == top || name == stem) {
-            files.remove(&format!("{STARTERS}/{path}"));
+            files.remove(&format!("{folder}/{path}"));
         }
     }
 }
@@ -234,7 +237,7 @@ mod tests {
             "starters/c.py",
         ];
         let mut files = Files::from_iter(paths.map(|path| (path.into(), Vec::new())));
-        keep_starters(&mut files, &["a".into(), "b".into()]);
+        keep_only(&mut files, STARTERS, &["a".into(), "b".into()]);
         assert_eq!(Vec::from_iter(files.paths()), paths[..3]);
     }
 }

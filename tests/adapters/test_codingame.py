@@ -1,0 +1,132 @@
+"""The CodinGame adapter, against the stand-in referee in codingame/. It also covers adapters whose argument is a path."""
+
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+GAME = "codingame:referee"
+ECHO = """\
+import sys
+print(input(), file=sys.stderr)
+while True:
+    card = input()
+    print(card, file=sys.stderr)
+    print({})
+"""
+CUP = """\
+game = "codingame:../referee"
+bots = ["../low.py", "../high.py"]
+stage = [{ format = "round-robin", matches = 1 }]
+"""
+
+
+class CodinGameTest(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.build = Path(tempfile.mkdtemp())
+        cls.addClassCleanup(shutil.rmtree, cls.build)
+        sources = Path(__file__).with_name("codingame").glob("*.java")
+        subprocess.run(["javac", "-d", cls.build / "classes", *sources], check=True)
+        shutil.make_archive(cls.build / "game", "zip", cls.build / "classes")
+
+    def setUp(self):
+        self.folder = Path(tempfile.mkdtemp())
+        self.addCleanup(shutil.rmtree, self.folder)
+        self.write("referee/config/config.ini", "min_players=2\nmax_players=3\ntype=multi")
+        self.write("referee/config/level2/welcome_en.html", "")
+        shutil.copy(self.build / "game.zip", self.folder / "referee/game.jar")
+        self.write("low.py", ECHO.format(1))
+        self.write("high.py", ECHO.format(5))
+
+    def write(self, name, text):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+
+    def botbout(self, *words, code=0, within="."):
+        command = [os.environ["BOTBOUT"], *words]
+        ran = subprocess.run(command, cwd=self.folder / within, capture_output=True, text=True, check=False)
+        self.assertEqual(ran.returncode, code, ran.stdout + ran.stderr)
+        return ran.stdout + ran.stderr
+
+    def play(self, *words, game=GAME):
+        self.botbout("play", game, *words, "--seed", "1", "--record", "match.json")
+        return json.loads((self.folder / "match.json").read_text())
+
+    def test_the_config_gives_the_seats_and_the_league(self):
+        record = self.play("low.py", "high.py", "low.py")
+        self.assertEqual(record["result"]["scores"], [2, 10, 2])
+        self.assertEqual(record["turns"][0]["stderr"], "league 2\ncard 1\n")
+
+    def test_a_lone_record_finds_its_jar_from_another_folder(self):
+        record = self.play("low.py", "high.py", "--rule", "league=1", game="codingame:referee/game.jar")
+        self.assertEqual(record["turns"][0]["stderr"], "league 1\ncard 1\n")
+        self.assertIn("identical", self.botbout("rerun", "../../match.json", within="referee/config"))
+        with (self.folder / "referee/game.jar").open("ab") as jar:
+            jar.write(b"\0")
+        self.assertIn("has changed", self.botbout("verify", "match.json", code=2))
+
+    def test_a_fault_is_the_referees_timeout(self):
+        self.write("slow.py", ECHO.format("__import__('time').sleep(60)"))
+        record = self.play("low.py", "slow.py")
+        self.assertEqual(record["result"]["scores"], [1, -1])
+        self.assertEqual(record["turns"][1]["fault"]["kind"], "timeout")
+        self.assertIn("700 ms", record["turns"][1]["fault"]["message"])
+
+    def test_a_reply_stays_one_line_for_java(self):
+        self.write("chatty.py", ECHO.format(r"'2\u2028hello\x85there'"))
+        self.assertEqual(self.play("chatty.py", "low.py")["result"]["scores"], [4, 2])
+
+    def test_a_failure_of_the_referee_blames_no_bot(self):
+        self.write("fail.py", ECHO.format("'FAIL'"))
+        message = self.botbout("play", GAME, "fail.py", "low.py", code=2)
+        self.assertIn("a bug in the referee", message)
+        self.assertIn("no bot's fault", message)
+
+    def test_a_seat_sees_nothing_of_the_other_card(self):
+        def views(cards):
+            record = self.play("low.py", "high.py", "--rule", f'parameters={{"cards": "{cards}"}}')
+            sent = [turn["stderr"] for turn in record["turns"] if turn["seat"] == 0]
+            return sent, self.pictures("--seat", "0"), self.pictures()
+
+        first, second = views("4 777"), views("4 888")
+        self.assertEqual(first[:2], second[:2])
+        self.assertIn("card 4", first[1])
+        self.assertIn("low moves, and the cards are 4 777", first[2])
+
+    def pictures(self, *viewer):
+        return self.botbout("show", "match.json", *viewer)
+
+    def test_a_run_and_its_pack_outlive_the_referees_folder(self):
+        self.write("event/cup.toml", CUP)
+        self.botbout("run", "event/cup.toml", "--out", "run")
+        self.botbout("pack", "event/cup.toml", "--to", "pack")
+        shutil.rmtree(self.folder / "referee")
+        self.botbout("verify", "run")
+        self.assertEqual(self.play("high.py", "low.py", game="pack")["result"]["scores"], [10, 2])
+
+    def test_init_and_new_remember_the_referee(self):
+        self.botbout("init", GAME, "--dir", "cup")
+        written = (self.folder / "cup/tournament.toml").read_text()
+        self.assertIn(f'game = "codingame:{self.folder.resolve()}/referee"', written)
+        self.botbout("new", GAME, "mine")
+        bot = self.folder / "mine/bot.py"
+        bot.write_text(bot.read_text().replace("WAIT", "3"))
+        self.assertIn("No fault", self.botbout("check", ".", "--matches", "1", within="mine"))
+
+    def test_a_submission_inside_the_referees_folder_is_refused(self):
+        self.write("referee/team.py", ECHO.format(1))
+        self.write("event/cup.toml", CUP.replace("../low.py", "../referee/team.py"))
+        self.assertIn("team.py", self.botbout("run", "event/cup.toml", code=2))
+
+    def test_a_wrong_path_says_what_to_name(self):
+        self.assertIn("codingame:PATH", self.botbout("init", "codingame:nowhere", code=2))
+        self.assertIn("Referee.class", self.botbout("init", "codingame:low.py", code=2))
+
+
+if __name__ == "__main__":
+    unittest.main()
