@@ -1,7 +1,8 @@
-"""The CodinGame adapter, against the stand-in referee in codingame/. It also covers adapters whose argument is a path."""
+"""The CodinGame adapter, against the stand-in referee in codingame/."""
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -75,7 +76,8 @@ class CodinGameTest(unittest.TestCase):
         record = self.play("low.py", "slow.py")
         self.assertEqual(record["result"]["scores"], [1, -1])
         self.assertEqual(record["turns"][1]["fault"]["kind"], "timeout")
-        self.assertIn("700 ms", record["turns"][1]["fault"]["message"])
+        # The referee allows 700 ms, and the first turn has another second.
+        self.assertIn("1.7s", record["turns"][1]["fault"]["message"])
 
     def test_a_reply_stays_one_line_for_java(self):
         self.write("chatty.py", ECHO.format(r"'2\u2028hello\x85there'"))
@@ -89,17 +91,17 @@ class CodinGameTest(unittest.TestCase):
 
     def test_a_seat_sees_nothing_of_the_other_card(self):
         def views(cards):
-            record = self.play("low.py", "high.py", "--rule", f'parameters={{"cards": "{cards}"}}')
-            sent = [turn["stderr"] for turn in record["turns"] if turn["seat"] == 0]
-            return sent, self.pictures("--seat", "0"), self.pictures()
+            self.play("low.py", "high.py", "--rule", f'parameters={{"cards": "{cards}"}}')
+            return self.show("--seat", "0", "--input"), self.show("--seat", "0"), self.show()
 
         first, second = views("4 777"), views("4 888")
         self.assertEqual(first[:2], second[:2])
         self.assertIn("card 4", first[1])
         self.assertIn("low moves, and the cards are 4 777", first[2])
 
-    def pictures(self, *viewer):
-        return self.botbout("show", "match.json", *viewer)
+    def show(self, *flags):
+        """What `show` prints, without the lines that have measured times."""
+        return re.sub(r".*\d ms.*", "", self.botbout("show", "match.json", *flags))
 
     def test_a_run_and_its_pack_outlive_the_referees_folder(self):
         self.write("event/cup.toml", CUP)
