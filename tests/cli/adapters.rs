@@ -54,7 +54,10 @@ fn only_a_submission_that_defines_a_marker_is_started_by_the_driver() {
         "driver = 'driver.py'\nsubmission = '*.py'\nsubmission_defines = ['def decide']\n\
          limits = { max_faults = 1 }",
     );
-    place.write("connect-four/driver.py", "raise SystemExit('in the driver')");
+    place.write(
+        "connect-four/driver.py",
+        "raise SystemExit('in the driver')",
+    );
     place.write("plain/bot.py", "raise SystemExit('on its own')");
     place.write("driven/helper.py", "DEPTH = 1");
     place.write("driven/mine.py", "def decide(): pass");
@@ -64,7 +67,9 @@ fn only_a_submission_that_defines_a_marker_is_started_by_the_driver() {
         ("driven", "in the driver"),
         ("driven/mine.py", "in the driver"),
     ] {
-        place.ok(&format!("play connect-four {bot} {bot} --record match.json"));
+        place.ok(&format!(
+            "play connect-four {bot} {bot} --record match.json"
+        ));
         assert!(place.read("match.json").contains(stderr), "{bot}");
     }
 }
@@ -85,5 +90,8 @@ fn a_manifest_sets_the_limits_and_the_runtimes_of_its_rules() {
     place.run(play).exits(2).says(&["exited with code 7"]);
 
     place.edit("connect-four/game.toml", "'bash'", "'jav'");
-    place.run(play).exits(2).says(&["unknown runtime", "`java`"]);
+    place
+        .run(play)
+        .exits(2)
+        .says(&["unknown runtime", "`java`"]);
 }

@@ -4,6 +4,7 @@ mod common;
 #[path = "../support/mod.rs"]
 mod support;
 
+mod adapters;
 mod admission;
 #[cfg(target_os = "linux")]
 mod cheating;
