@@ -71,6 +71,12 @@ class CodinGameTest(unittest.TestCase):
             jar.write(b"\0")
         self.assertIn("has changed", self.botbout("verify", "match.json", code=2))
 
+    def test_a_javascript_bot_has_codingames_globals(self):
+        if not shutil.which("node") and os.environ.get("CI") != "true":
+            self.skipTest("node is not installed")
+        self.write("site.js", "readline();\nwhile (true) { printErr('hi'); print(readline().split(' ')[1]); }")
+        self.assertEqual(self.play("low.py", "site.js")["result"]["scores"], [2, 4])
+
     def test_a_fault_is_the_referees_timeout(self):
         self.write("slow.py", ECHO.format("__import__('time').sleep(60)"))
         record = self.play("low.py", "slow.py")

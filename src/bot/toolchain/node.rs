@@ -21,6 +21,8 @@ use crate::sandbox::{Program, Start};
 use crate::text;
 
 const PROJECT_FILE: &str = "package.json";
+/// A support file that defines the globals which a game's bots expect.
+const PRELOAD: &str = "botbout_preload.cjs";
 
 pub struct NodeToolchain;
 
@@ -66,7 +68,13 @@ impl Toolchain for NodeToolchain {
     }
 
     fn launch(&self, runner: &BotRunner, bot: &Bot, _: &Limits, _: Start) -> Result<Program> {
-        runner.installed(NODE.name(), [lossy(&bot.entry())])
+        let mut arguments = Vec::new();
+        let preload = bot.folder().join("kit").join(PRELOAD);
+        if preload.is_file() {
+            arguments.extend(["--require".into(), lossy(&preload)]);
+        }
+        arguments.push(lossy(&bot.entry()));
+        runner.installed(NODE.name(), arguments)
     }
 
     fn checks(&self, runner: &BotRunner, bot: &Bot) -> Result<Vec<StartCheck>> {
