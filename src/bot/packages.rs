@@ -129,7 +129,7 @@ impl BotRunner {
         let stderr = String::from_utf8_lossy(&launch.stderr);
         require_tool_success(&launch, "Python cannot list its packages", &stderr)
             .map_err(|error| Error::host(error.cause()).remedy("see `botbout doctor`"))?;
-        Ok(json::parse(&launch.stdout, "a list of packages")?)
+        json::parse(&launch.stdout, "a list of packages")
     }
 }
 

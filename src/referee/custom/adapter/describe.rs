@@ -70,5 +70,5 @@ fn ask<T: DeserializeOwned>(files: &Files, argument: &str, runner: &BotRunner) -
             None => error,
         });
     }
-    Ok(json::parse(&printed, "an adapter's description")?)
+    json::parse(&printed, "an adapter's description")
 }
