@@ -51,8 +51,12 @@ def playable_game(text: str) -> Any:
 
 
 def starters(text: str, game: Any) -> list[str]:
-    """OpenSpiel's searches need a state, and players that take turns."""
-    if game.get_type().dynamics != pyspiel.GameType.Dynamics.SEQUENTIAL:
+    """OpenSpiel's searches need a state, players that take turns, and rewards only at the end."""
+    kind = game.get_type()
+    takes_turns = kind.dynamics == pyspiel.GameType.Dynamics.SEQUENTIAL
+    if not takes_turns or kind.reward_model != pyspiel.GameType.RewardModel.TERMINAL:
+        return ["random"]
+    if "python_" in text:  # The searches are in C++, and crash on a game that is written in Python.
         return ["random"]
     searches = {Access.TRUE_STATE: ["mcts"], Access.RESAMPLED_STATE: ["ismcts"], Access.NO_STATE: []}
     return ["random", *searches[access_to(text)]]
