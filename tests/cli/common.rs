@@ -331,10 +331,11 @@ impl Place {
         search_path_with(&folder)
     }
 
-    /// Cuts every series of the tournament `file` to one match.
+    /// Cuts every series of the tournament `file` to one match, which rules out `duplicate`.
     pub fn shorten_series(&self, file: &str) {
         let matches = regex::Regex::new(r"(?m)^matches = \d+").unwrap();
-        self.write(file, &*matches.replace_all(&self.read(file), "matches = 1"));
+        let text = self.read(file).replace("duplicate = true", "");
+        self.write(file, &*matches.replace_all(&text, "matches = 1"));
     }
 
     /// A command that runs `program` in this folder, with its own temporary folder and cache.
