@@ -252,3 +252,32 @@ fn a_setup_that_cannot_start_or_that_students_can_read_is_reported() {
         .ok("pack cup.toml")
         .says(&["maps/12.txt, which packs"]);
 }
+
+#[test]
+fn a_bots_simulator_has_the_setup_of_its_own_match() {
+    needs!("python3");
+    let stages = "[[stage]]\nformat = 'round-robin'\nmatches = 1\n\
+                  [[stage]]\nformat = 'round-robin'\nmatches = 3\nsetups = [{ times = 7391 }, {}]";
+    let spy = "$(grep -c 'times\":7391' \"${BOTBOUT_SIMULATOR##* }\")";
+    let place = chips(&[("a", spy), ("b", spy)], stages);
+    let load = "    def load(self, state):\n        self.start()\n        return 0\n\n    def due";
+    place.edit("chips/rules.py", "    def due", load);
+    place.ok("run cup.toml --jobs 1");
+    let bids = in_records(&place, RUN, "/turns/0/move");
+    assert_eq!(bids, ["0", "1", "0", "1"]);
+}
+
+#[test]
+fn the_interval_of_a_rating_counts_duplicate_sets() {
+    needs!("python3");
+    let width = |duplicate: bool| {
+        let stage = "[[stage]]\nformat = 'round-robin'\nmatches = 24";
+        let rest = format!("[rules]\nluck = 1000000\n{stage}\nduplicate = {duplicate}");
+        let place = chips(&[("a", "1"), ("b", "1")], &rest);
+        let standings = place.ok("run cup.toml --json").json();
+        let end = |key: &str| standings["standings"][0][key].as_f64().unwrap();
+        end("rating_high") - end("rating_low")
+    };
+    // The first seat always wins, so the luck cancels in every set.
+    assert!(width(true) < 0.7 * width(false));
+}
