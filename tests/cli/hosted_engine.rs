@@ -190,6 +190,35 @@ fn the_rules_set_a_calls_time_limit_and_the_engines_own_timers_stand_still() {
 }
 
 #[test]
+fn a_new_process_is_not_told_to_search_for_its_start_time() {
+    needs!("python3");
+    let place = pile("");
+    let choose = "import botbout_driver\n    \
+                  print(botbout_driver.time_left_seconds()); return table.legal()[0]";
+    place.write("a.py", player(choose, ""));
+    let record = play(&place, "a.py starter:random --launch turn");
+    let printed = stderr_of(&record, 0);
+    let seconds = Vec::from_iter(printed.lines().map(|line| line.parse::<f64>().unwrap()));
+    assert!(
+        seconds.len() > 1 && seconds.iter().all(|&left| left <= 3.0),
+        "{printed}"
+    );
+}
+
+#[test]
+fn legal_moves_may_be_shuffled_with_the_global_generator_or_be_missing() {
+    needs!("python3");
+    let place = pile("");
+    let shuffled = "import random; return random.sample(self.table.legal(), self.table.stones % 2)";
+    place.edit("pile/rules.py", "return self.table.legal()", shuffled);
+    let passes = "take = mover.choose(self) or Take(1)";
+    place.edit("pile/pile_engine.py", "take = mover.choose(self)", passes);
+    place.write("none.py", player("pass", ""));
+    let record = play(&place, "none.py none.py");
+    assert!(faults(&record).len() > 1);
+}
+
+#[test]
 fn an_argument_that_cannot_be_sent_is_the_games_failure() {
     needs!("python3");
     let place = pile("");
