@@ -133,18 +133,11 @@ pub fn run(args: CheckArgs, registry: Registry) -> Result<Exit> {
     })?;
     drop(progress);
 
+    let protocol = practice.loaded.game.protocol();
     let saved = (1..)
         .zip(&found.faults)
         .take(findings::GROUPS_SHOWN)
-        .map(|(number, group)| {
-            args.save(
-                number,
-                group,
-                &game,
-                &bot.name,
-                practice.loaded.game.protocol(),
-            )
-        })
+        .map(|(number, group)| args.save(number, group, &game, &bot.name, protocol))
         .collect::<Result<Vec<_>>>()?;
     let report = findings::render(
         &found,
