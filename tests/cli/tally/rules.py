@@ -1,7 +1,10 @@
-import sys
+import os
 import time
 
 from botbout_rules import Illegal, Rules, lines, serve, until
+
+# The kit redirects stdout to stderr once it starts.
+PROTOCOL = open(os.dup(1), "w")  # noqa: SIM115
 
 
 class Tally(Rules):
@@ -33,7 +36,7 @@ class Tally(Rules):
 
     def picture(self, viewer):
         if self.options["sabotage"] == "twice":
-            print('{"text": "once"}', file=sys.__stdout__, flush=True)
+            print('{"text": "once"}', file=PROTOCOL, flush=True)
             time.sleep(0.05)
         return f"Sums: {self.sums}"
 
