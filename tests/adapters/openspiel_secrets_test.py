@@ -20,15 +20,13 @@ from rules import OpenSpiel  # noqa: E402
 from spiel_games import Access, access_to, load_game, replay  # noqa: E402
 
 LIMIT_POKER = (
-    "universal_poker(betting=limit,numPlayers=3,numRounds=2,blind=1 2 0,raiseSize=2 4,firstPlayer=3 1,maxRaises=2 2,"
+    "universal_poker(betting=limit,numPlayers=2,numRounds=2,blind=1 2,raiseSize=2 4,firstPlayer=2 1,maxRaises=2 2,"
     "numSuits=2,numRanks=6,numHoleCards=2,numBoardCards=0 2)"
 )
 RESAMPLED = [
     *spiel_games.SAFE_TO_RESAMPLE,
     "kuhn_poker(players=4)",
     "leduc_poker(players=3)",
-    pyspiel.hunl_game_string("fcpa"),
-    LIMIT_POKER,
 ]
 OBSERVED = ["blackjack", "dark_chess", "coop_box_pushing", "hanabi", "kriegspiel", "liars_dice", "phantom_ttt"]
 MATCHES = 6
@@ -158,6 +156,10 @@ class Secrets(unittest.TestCase):
     def test_no_state_is_given_where_it_would_reveal_a_word_or_a_seed(self):
         for text in ["python_hangman", "stones_and_gems", "leduc_poker(action_mapping=true)"]:
             self.assertIs(access_to(text), Access.NO_STATE, text)
+
+    def test_no_state_is_given_where_resampling_would_leak_or_crash(self):
+        three_players = LIMIT_POKER.replace("numPlayers=2", "numPlayers=3").replace("blind=1 2", "blind=1 2 0")
+        self.assert_no_leak([LIMIT_POKER, three_players, pyspiel.hunl_game_string("fcpa")], Access.NO_STATE)
 
 
 if __name__ == "__main__":

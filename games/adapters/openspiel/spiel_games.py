@@ -14,21 +14,8 @@ import pyspiel
 SAFE_TO_RESAMPLE: dict[str, set[str]] = {
     "kuhn_poker": {"players"},
     "leduc_poker": {"players"},
-    "universal_poker": {
-        "betting",
-        "bettingAbstraction",
-        "blind",
-        "firstPlayer",
-        "maxRaises",
-        "numBoardCards",
-        "numHoleCards",
-        "numPlayers",
-        "numRanks",
-        "numRounds",
-        "numSuits",
-        "raiseSize",
-        "stack",
-    },
+    # With other parameters, its samples can depend on the real deal, and with three players OpenSpiel crashes.
+    "universal_poker": set(),
 }
 # This game claims perfect information, but its history holds the word.
 MISLABELLED = "python_hangman"
