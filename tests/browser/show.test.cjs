@@ -105,7 +105,7 @@ for (const [game, seats, telling] of /** @type {[string, number, RegExp][]} */ (
       }
       assert.match(await everything(page), telling);
       assert.doesNotMatch(await page.innerText("#log"), /plays (UP|DOWN|LEFT|RIGHT|NIL)/);
-      const seconds = await page.evaluate("Film.unpack(document.body.dataset.packed).then((it) => it.reel(null).times.at(-1) / 1000)");
+      const seconds = await page.evaluate("Film.unpack(document.body.dataset.packed).then((it) => it.timeline(null).times.at(-1) / 1000)");
       assert.ok(Number(seconds) < 61 && (game !== name || Number(seconds) > 45), String(seconds));
     });
   });
