@@ -160,8 +160,7 @@ fn without_fault_text(turn: &Turn) -> Turn {
     let mut turn = turn.clone();
     if let Some(fault) = &mut turn.fault {
         fault.message = String::new();
-        fault.stdout = String::new();
-        fault.stderr = String::new();
+        fault.clear_output();
     }
     turn
 }

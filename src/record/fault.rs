@@ -44,6 +44,19 @@ pub struct Fault {
     /// The end of what the bot printed.
     pub stdout: String,
     pub stderr: String,
+    /// Where the bot was when it timed out: one call per line, innermost first, such as
+    /// `think() at bot.py:3`. It is as private as `stderr`.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub stack: String,
+}
+
+impl Fault {
+    /// Removes everything but the kind and the message.
+    pub fn clear_output(&mut self) {
+        self.stdout = String::new();
+        self.stderr = String::new();
+        self.stack = String::new();
+    }
 }
 
 /// How the time of a faulty turn was spent. It lets a judge tell a slow bot from a busy host.

@@ -72,16 +72,14 @@ impl OutputSpace {
         };
         self.faults += 1;
         if self.faults > FAULTS_WITH_OUTPUT {
-            fault.stdout = String::new();
-            fault.stderr = String::new();
+            fault.clear_output();
         }
         let bytes = json::compact(fault).len() + json::compact(&turn.evidence).len();
         if bytes <= self.left_for_faults {
             self.left_for_faults -= bytes;
         } else {
             fault.message = "its details were not kept".into();
-            fault.stdout = String::new();
-            fault.stderr = String::new();
+            fault.clear_output();
             turn.evidence = None;
         }
     }

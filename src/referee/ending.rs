@@ -59,6 +59,7 @@ impl Problem {
             message: text::clip(&self.message, 600),
             stdout: text::tail(&launch.stdout, 500),
             stderr: text::tail(&launch.stderr, 2000),
+            stack: String::new(),
         }
     }
 }

@@ -67,6 +67,7 @@ pub fn turn(moment: Moment, turn: &Turn, name: &str) -> String {
 pub fn fault(fault: &Fault) -> String {
     let message = text::printable(&fault.message);
     let mut lines = vec![format!("FAULT ({}): {message}", fault.kind)];
+    lines.extend(stream("stack ", &fault.stack));
     lines.extend(stream("stdout", &fault.stdout));
     lines.extend(stream("stderr", &fault.stderr));
     lines.join("\n")

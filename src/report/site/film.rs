@@ -109,6 +109,8 @@ struct TurnRemark<'a> {
     cause: String,
     stdout: &'a str,
     stderr: &'a str,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    stack: &'a str,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     withheld: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -300,6 +302,7 @@ fn remark(number: usize, turn: &Turn, output: ShownOutput) -> Option<TurnRemark<
         cause,
         stdout: "",
         stderr: "",
+        stack: "",
         withheld: false,
         state: None,
         fallback: None,
@@ -317,9 +320,11 @@ fn remark(number: usize, turn: &Turn, output: ShownOutput) -> Option<TurnRemark<
             message,
             stdout,
             stderr,
+            stack,
         }) if is_own || output == ShownOutput::OfFaults => Some(TurnRemark {
             stdout,
             stderr,
+            stack,
             ..faulty(*kind, text::printable(message))
         }),
         Some(fault) => Some(TurnRemark {

@@ -43,7 +43,12 @@ pub(super) fn mask_record(record: &mut Record, plan: &Plan, seats: &[BotId], out
             continue;
         };
         if output == ShownOutput::OfFaults {
-            for printed in [&mut fault.message, &mut fault.stdout, &mut fault.stderr] {
+            for printed in [
+                &mut fault.message,
+                &mut fault.stdout,
+                &mut fault.stderr,
+                &mut fault.stack,
+            ] {
                 *printed = plan.redact_code(printed);
             }
         } else if output != ShownOutput::Of(turn.seat) {

@@ -338,6 +338,7 @@ fn fault_case(
             message: text::printable_lines(&fault.message),
             stdout: text::printable_lines(&fault.stdout),
             stderr: text::printable_lines(&fault.stderr),
+            stack: text::printable_lines(&fault.stack),
         },
         meaning: film::meaning(kind),
         count,
