@@ -9,7 +9,14 @@ pub const STYLE: &str = bundle!(
     "styles/results.css",
     "styles/replay.css",
     "styles/presenter.css",
-    "painters/painters.css"
+    "painters/stage.css",
+    "painters/plates.css",
+    "painters/drawing.css",
+    "painters/generic.css",
+    "painters/battleship.css",
+    "painters/pets.css",
+    "painters/tactics.css",
+    "painters/vgdl.css",
 );
 
 /// These are classic scripts, because browsers do not load modules in a page opened from disk.
@@ -24,7 +31,9 @@ pub const SCRIPT: &str = bundle!(
     "scripts/bracket.js",
     "scripts/presenter.js",
     "scripts/live.js",
-    "painters/common.js",
+    "painters/drawing.js",
+    "painters/plates.js",
+    "painters/registry.js",
     "painters/battleship.js",
     "painters/pets.js",
     "painters/tactics.js",

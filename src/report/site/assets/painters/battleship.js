@@ -1,10 +1,10 @@
 // Paints Battleship: each seat's board, with its ships and the shots fired at it.
 
-/* global Painters */
+/* global Drawing, Painters, Plates */
 
 (() => {
-  const { html, svg, canvas, group, at, path, circle, rect, text, star, icon } = Painters.tools;
-  const { seatClass, seatNumber, nameOf, name, chip, plate, score, legend } = Painters.tools;
+  const { html, svg, canvas, group, at, path, circle, rect, text, star, icon, seatClass } = Drawing;
+  const { seatNumber, nameOf, name, chip, plate, score, legend } = Plates;
 
   /** @typedef {[row: number, col: number]} Cell */
   /** @typedef {[row: number, col: number, rows: number, cols: number]} Box */

@@ -1,10 +1,10 @@
 // Paints a custom game, whose scene is a list of shapes, an SVG, a grid of short strings, or text.
 
-/* global Painters, Shapes */
+/* global Drawing, Painters, Plates, Shapes */
 
 (() => {
-  const { html, svg, canvas, group, at, circle, rect, text, tip, seatClass } = Painters.tools;
-  const { seatNumber, name, plate, arena, score } = Painters.tools;
+  const { html, svg, canvas, group, at, circle, rect, text, tip, seatClass } = Drawing;
+  const { seatNumber, name, plate, arena, score } = Plates;
 
   /**
    * @typedef {object} Scene

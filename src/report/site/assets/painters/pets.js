@@ -1,12 +1,11 @@
 // Paints pets: every seat's team, a shop, and battles event by event.
 
-/* global Painters */
+/* global Drawing, Painters, Plates */
 
 (() => {
-  const { html, svg, canvas, group, at, path, circle, rect, text, tip, star, icon, HEART } =
-    Painters.tools;
-  const { labelled, seatClass, seatNumber, name, chip, hearts, plate, legend, signed } =
-    Painters.tools;
+  const { html, svg, canvas, group, at, path, circle, rect, text, tip, star } = Drawing;
+  const { icon, HEART, labelled, seatClass } = Drawing;
+  const { seatNumber, name, chip, hearts, plate, legend, signed } = Plates;
 
   /**
    * @typedef {{id: number, name: string, attack: number, health: number, level: number, food?:
@@ -299,7 +298,7 @@
       const was = before.findIndex((it) => it?.id === pet?.id);
       const from = was < 0 ? undefined : [(index - was) * SLOT * facing, 0];
       return pet
-        ? Painters.tools.piece([0, 0], from, figure(pet, facing, blow))
+        ? Drawing.piece([0, 0], from, figure(pet, facing, blow))
         : circle("vacant", 24);
     });
     return row(facing === RIGHT ? items.reverse() : items, `From the front: ${describeAll(pets)}`);

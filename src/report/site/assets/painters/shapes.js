@@ -1,6 +1,6 @@
 // Draws a custom game's list of shapes. A shape with an id is animated from its previous position.
 
-/* global Painters */
+/* global Drawing */
 /* exported Shapes */
 
 /**
@@ -21,7 +21,7 @@
  */
 
 const Shapes = (() => {
-  const { svg, canvas, group, piece, rect, text, seatClass } = Painters.tools;
+  const { svg, canvas, group, piece, rect, text, seatClass } = Drawing;
 
   const CELL = 40;
 

@@ -1,25 +1,12 @@
 // Paints tactics: the map, the units with their HP and effects, their plans, and what each step
 // did.
 
-/* global Painters */
+/* global Drawing, Painters, Plates */
 
 (() => {
-  const {
-    html,
-    svg,
-    canvas,
-    group,
-    at,
-    piece: moving,
-    path,
-    circle,
-    rect,
-    text,
-    tip,
-    star,
-    icon,
-  } = Painters.tools;
-  const { labelled, name, chip, hearts, plate, arena, legend, signed } = Painters.tools;
+  const { html, svg, canvas, group, at, piece: moving, path, circle, rect, text } = Drawing;
+  const { tip, star, icon, labelled } = Drawing;
+  const { name, chip, hearts, plate, arena, legend, signed } = Plates;
 
   /** @typedef {[row: number, col: number]} Cell */
   /**

@@ -1,10 +1,10 @@
 // How VGDL sprites look: chosen by the type's name if it has artwork, and otherwise by its shape.
 
-/* global Painters */
+/* global Drawing */
 /* exported VgdlArt */
 
 const VgdlArt = (() => {
-  const { svg, group, at, path, circle, rect, star } = Painters.tools;
+  const { svg, group, at, path, circle, rect, star } = Drawing;
 
   /** @typedef {(degrees: number | null) => PaintChild[]} Art Centred, and facing this angle. */
 

@@ -1,6 +1,6 @@
 // Paints a VGDL game: its sprites, and each seat's score, health and resources.
 
-/* global Painters, VgdlArt, VgdlStory */
+/* global Drawing, Painters, Plates, VgdlArt, VgdlStory */
 
 /**
  * @typedef {{health?: number, resources?: Record<string, number>, alive?: boolean, action?:
@@ -18,8 +18,8 @@
  */
 
 (() => {
-  const { html, svg, canvas, group, at, piece, path, circle, rect, tip, icon } = Painters.tools;
-  const { seatClass, seatNumber, name, chip, hearts, plate, arena, score, legend } = Painters.tools;
+  const { html, svg, canvas, group, at, piece, path, circle, rect, tip, icon, seatClass } = Drawing;
+  const { seatNumber, name, chip, hearts, plate, arena, score, legend } = Plates;
 
   /** @typedef {[x: number, y: number, dx?: number, dy?: number]} Sprite */
 

@@ -60,7 +60,7 @@ class MatchDisplay {
    * @param {number} span How many frames the graph's width represents.
    */
   plot(until, span) {
-    const { svg, seatClass } = Painters.tools;
+    const { svg, seatClass } = Drawing;
     const { frames, film } = this.timeline;
     const points = [...this.corners.filter((at) => at < until), until].filter(
       (at) => frames[at].scores,

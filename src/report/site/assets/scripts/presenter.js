@@ -323,7 +323,7 @@ class Presenter {
       return Page.make(
         "div",
         `seat-${seat}`,
-        Painters.tools.name(name),
+        Plates.name(name),
         Page.make("b", "", points),
       );
     };

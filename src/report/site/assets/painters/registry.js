@@ -1,0 +1,91 @@
+// Chooses the painter for a scene.
+
+/* global Drawing */
+/* exported Painters */
+
+/**
+ * @typedef {object} PaintOptions
+ * @property {string[]} names The bots' names, by seat.
+ * @property {number | null} viewer The seat whose view this is, or null for the spectator's.
+ * @property {any} before The previous scene to animate from, or null.
+ */
+
+/**
+ * @typedef {object} Painting
+ * @property {string} label What the picture shows, for screen readers.
+ * @property {PaintChild[]} parts From the top down.
+ */
+
+/**
+ * What a scene means to an audience.
+ * @typedef {object} SceneSummary
+ * @property {string} caption
+ * @property {number[] | null} scores By seat, for the graph.
+ * @property {boolean} notable Whether it belongs in the log.
+ * @property {number} weight Its relative time on screen, where 1 is an ordinary move.
+ */
+
+/**
+ * @typedef {object} Painter
+ * @property {(scene: any, options: PaintOptions) => Painting} paint
+ * @property {(scene: any, options: PaintOptions) => Partial<SceneSummary>} read
+ */
+
+const Painters = (() => {
+  const { html, labelled } = Drawing;
+
+  /** @type {Map<string, Painter>} */
+  const painters = new Map();
+
+  /**
+   * @param {string} game
+   * @param {Painter} painter
+   */
+  function register(game, painter) {
+    painters.set(game, painter);
+  }
+
+  /**
+   * A custom game can have the name of a built-in one, so the scene's keys take precedence.
+   * @param {string} game
+   * @param {object} scene
+   * @returns {[string, Painter]}
+   */
+  function painterOf(game, scene) {
+    const isGeneric = "grid" in scene || "text" in scene || !painters.has(game);
+    const kind = isGeneric ? "generic" : game;
+    return [kind, /** @type {Painter} */ (painters.get(kind))];
+  }
+
+  /**
+   * A fresh picture of one whole scene, which fills its container.
+   * @param {string} game
+   * @param {object} scene
+   * @param {PaintOptions} options
+   * @returns {HTMLElement}
+   */
+  function paint(game, scene, options) {
+    const [kind, painter] = painterOf(game, scene);
+    const { label, parts } = painter.paint(scene, options);
+    return labelled(html("div", "picture", html("div", `stage ${kind}`, ...parts)), label, "group");
+  }
+
+  /**
+   * @param {string} game
+   * @param {FilmScene} scene
+   * @param {PaintOptions} options
+   * @returns {SceneSummary}
+   */
+  function read(game, scene, options) {
+    const caption = typeof scene.caption === "string" ? scene.caption : "";
+    return {
+      caption,
+      scores: null,
+      notable: false,
+      weight: 1,
+      ...painterOf(game, scene)[1].read(scene, options),
+    };
+  }
+
+  return { paint, read, register };
+})();
