@@ -6,7 +6,13 @@ macro_rules! bundle {
 
 pub const STYLE: &str = bundle!(
     "styles/base.css",
-    "styles/results.css",
+    "styles/blocks.css",
+    "styles/badge.css",
+    "styles/tables.css",
+    "styles/series.css",
+    "styles/bracket.css",
+    "styles/field.css",
+    "styles/career.css",
     "styles/replay.css",
     "styles/presenter.css",
     "painters/stage.css",
