@@ -3,6 +3,7 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -24,6 +25,12 @@ public abstract class BotboutCore {
     /** The number of turns that this process has started, and the latest state. */
     static long turnsBegun;
     static Json currentState;
+
+    /** This goes before each move, so that Botbout can tell the move from anything else that the bot prints. */
+    private static final String MARKER = System.getenv("BOTBOUT_MARK_MOVES") == null ? "" : "\036botbout ";
+    /** This line tells Botbout that the bot is ready for a turn. */
+    private static final String READY = System.getenv("BOTBOUT_LAUNCH") == null ? "" : MARKER.concat("\027\n");
+    private static final PrintStream ORIGINAL_STDOUT = System.out;
 
     private static long turnStarted = System.currentTimeMillis();
     private static double allowed = Double.parseDouble(System.getenv().getOrDefault("BOTBOUT_TIME_MS", "3000"));
@@ -73,11 +80,9 @@ public abstract class BotboutCore {
 
     /** Prints the move for the state file named on the command line, or else for each line of stdin. */
     public final void run(String[] args) {
-        // This marker line lets Botbout tell the move from other output.
-        String mark = System.getenv("BOTBOUT_LAUNCH") == null ? "" : "\027\n";
         try {
-            if (args.length > 0 && mark.isEmpty()) reply(parse(read(args[args.length - 1])), mark);
-            else playMatch(mark);
+            if (args.length > 0 && READY.isEmpty()) reply(parse(read(args[args.length - 1])));
+            else playMatch();
         } catch (IOException error) {
             System.err.print("ERROR: give a readable state file as the one argument: ");
             System.err.println(error.getMessage());
@@ -85,9 +90,9 @@ public abstract class BotboutCore {
         }
     }
 
-    private void playMatch(String mark) throws IOException {
-        if (mark.isEmpty()) System.err.println("No state file is named, so turns are read from stdin.");
-        System.out.print(mark);
+    private void playMatch() throws IOException {
+        if (READY.isEmpty()) System.err.println("No state file is named, so turns are read from stdin.");
+        send(READY);
         BufferedReader lines = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
         String line = lines.readLine();
         if (line == null) throw new IOException("stdin has no turn");
@@ -96,7 +101,7 @@ public abstract class BotboutCore {
             Json turn = parse(line);
             allowed = turn.get("time_ms").asDouble();
             seed((long) turn.get("seed").asDouble());
-            reply(turn.get("state"), mark);
+            reply(turn.get("state"));
         }
     }
 
@@ -108,14 +113,19 @@ public abstract class BotboutCore {
         }
     }
 
-    private void reply(Json state, String mark) {
+    private void reply(Json state) {
         turnsBegun++;
         currentState = state;
-        StringBuilder move = new StringBuilder();
+        StringBuilder move = new StringBuilder(MARKER);
         Json.write(answer(state), move);
-        move.append('\n').append(mark);
-        System.out.print(move);
-        System.out.flush();
+        send(move.append('\n').append(READY).toString());
+    }
+
+    /** Prints text in one write, even if the bot has redirected its own prints to stderr. */
+    private static void send(String text) {
+        PrintStream stdout = System.out == System.err ? ORIGINAL_STDOUT : System.out;
+        stdout.print(text);
+        stdout.flush();
     }
 
     /** A JSON value. A missing value reads as null, 0, false or empty: state.get("units").at(0).get("hp").asInt(). */

@@ -209,9 +209,30 @@ static inline double botbout_param(const char *name, double usual) {
 
 #if defined(_WIN32)
 #define setenv(name, value, replace) _putenv_s(name, value)
+#define flockfile _lock_file
+#define funlockfile _unlock_file
 #elif !defined(__cplusplus)
-int setenv(const char *name, const char *value, int replace); /* Strict C99 headers do not declare it. */
+/* Strict C99 headers do not declare these. */
+int setenv(const char *name, const char *value, int replace);
+void flockfile(FILE *file);
+void funlockfile(FILE *file);
 #endif
+
+/* This goes before each move, so that Botbout can tell the move from anything else that the bot prints. */
+static inline const char *botbout_marker(void) { return getenv("BOTBOUT_MARK_MOVES") ? "\036botbout " : ""; }
+
+/* Print the move between these two calls, as one line. No other output can then corrupt it. */
+static inline void botbout_begin_move(void) {
+    flockfile(stdout);
+    fflush(stdout);
+    fputs(botbout_marker(), stdout);
+}
+
+static inline void botbout_end_move(void) {
+    /* A long-lived bot flushes when it is ready for its next turn. */
+    if (!getenv("BOTBOUT_LAUNCH")) fflush(stdout);
+    funlockfile(stdout);
+}
 
 typedef struct {
     char *text;
@@ -276,7 +297,8 @@ static inline BotboutJson botbout_next_turn(int argc, char **argv) {
         BotboutJson turn;
         if (is_first && !launch) fputs("No state file is named, so turns are read from stdin.\n", stderr);
         if (is_first && fflush(stdout) == 0) setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
-        if (launch) puts("\x17"); /* This marker line lets Botbout tell the move from other output. */
+        /* This line tells Botbout that the bot is ready for a turn. */
+        if (launch) printf("%s\027\n", botbout_marker());
         fflush(stdout);
         turn = botbout_read_line(stdin, &line);
         if (!turn && !is_first) return NULL;

@@ -53,6 +53,11 @@ function shuffled(items) {
   return copy;
 }
 
+// When a pipe is full, Node queues output for its event loop, which never runs between the turns of a match.
+if (process.env.BOTBOUT_LAUNCH) {
+  for (const stream of [process.stdout, process.stderr]) Reflect.get(stream, "_handle")?.setBlocking(true);
+}
+
 let turnStarted = Date.now();
 
 /**
@@ -111,17 +116,19 @@ function* lines(file) {
  * @param {(state: State) => unknown} answer
  */
 function play(answer) {
-  // This marker line lets Botbout tell the move from other output.
-  const mark = process.env.BOTBOUT_LAUNCH ? "\x17\n" : "";
+  // This goes before each move, so that Botbout can tell the move from anything else that the bot prints.
+  const marker = process.env.BOTBOUT_MARK_MOVES ? "\x1ebotbout " : "";
+  // This line tells Botbout that the bot is ready for a turn.
+  const ready = process.env.BOTBOUT_LAUNCH ? `${marker}\x17\n` : "";
   const reply = (/** @type {State} */ state) => {
     current.turns += 1;
     current.state = state;
     const move = answer(state);
-    if (move === undefined) throw new Error("your strategy returned no move");
-    process.stdout.write(`${JSON.stringify(move)}\n${mark}`);
+    if (move instanceof Promise) throw new Error("your function returned a Promise, not a move: it cannot be async");
+    process.stdout.write(`${marker}${JSON.stringify(move ?? null)}\n${ready}`);
   };
-  if (process.argv.length > 2 && !mark) return reply(readState(process.argv[process.argv.length - 1]));
-  if (mark) process.stdout.write(mark);
+  if (process.argv.length > 2 && !ready) return reply(readState(process.argv[process.argv.length - 1]));
+  if (ready) process.stdout.write(ready);
   else console.error("No state file is named, so turns are read from stdin.");
   let turn;
   for (const line of lines(0)) {

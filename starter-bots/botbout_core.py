@@ -21,6 +21,8 @@ class MoveEncoder(json.JSONEncoder):
 
 
 ENCODER = MoveEncoder()
+# This goes before each move, so that Botbout can tell the move from anything else that the bot prints.
+MARKER = "\x1ebotbout " if "BOTBOUT_MARK_MOVES" in os.environ else ""
 turn_started = 0.0
 # The number of turns that this process has started, and the latest state.
 turns = 0
@@ -61,7 +63,14 @@ def play(answer: Callable[[dict[str, Any]], object]) -> None:
             given = json.loads(file.read())
     except (OSError, ValueError) as error:
         sys.exit(f"ERROR: {type(error).__name__}: {error}")
-    print(move_for(given, answer))
+    send(f"{MARKER}{move_for(given, answer)}\n")
+
+
+def send(text: str) -> None:
+    """Print `text` in one write, even if the bot has redirected its own prints to stderr."""
+    stdout = sys.__stdout__ if sys.stdout is sys.stderr and sys.__stdout__ else sys.stdout
+    stdout.flush()
+    print(end=text, file=stdout, flush=True)
 
 
 def move_for(given: dict[str, Any], answer: Callable[[dict[str, Any]], object]) -> str:
@@ -77,11 +86,11 @@ def play_match(answer: Callable[[dict[str, Any]], object]) -> None:
 
     # Under Botbout, seed_turn also seeds NumPy and generators that are created without a seed.
     seed = getattr(sys.modules.get("botbout_host"), "seed_turn", random.seed)
-    # This marker line lets Botbout tell the move from other output.
-    mark = "\x17\n" if "BOTBOUT_LAUNCH" in os.environ else ""
-    if not mark:
+    # This line tells Botbout that the bot is ready for a turn.
+    ready = f"{MARKER}\x17\n" if "BOTBOUT_LAUNCH" in os.environ else ""
+    if not ready:
         print("No state file is named, so turns are read from stdin.", file=sys.stderr)
-    print(end=mark, flush=True)
+    send(ready)
     for line in sys.stdin.buffer:
         turn_started = time.time() * 1000
         turn = json.loads(line)
@@ -89,6 +98,6 @@ def play_match(answer: Callable[[dict[str, Any]], object]) -> None:
         os.environ["BOTBOUT_TIME_MS"] = str(turn["time_ms"])
         seed(turn["seed"])
         move = move_for(turn["state"], answer)
-        print(end=f"{move}\n{mark}", flush=True)
+        send(f"{MARKER}{move}\n{ready}")
     if not turn_started:
         sys.exit(f"ERROR: give the state file as the one argument: python3 {sys.argv[0]} state.json")

@@ -10,16 +10,22 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// Prints the move that `answer` returns: for the state file named on the command line, or else for each line of stdin.
 pub fn play(mut answer: impl FnMut(&Json) -> Json) {
-    // This marker line lets Botbout tell the move from other output.
-    let mark = if std::env::var_os("BOTBOUT_LAUNCH").is_some() {
-        "\x17\n"
-    } else {
-        ""
+    // This goes before each move, so that Botbout can tell the move from anything else that the bot prints.
+    let marker = match std::env::var_os("BOTBOUT_MARK_MOVES") {
+        Some(_) => "\x1ebotbout ",
+        None => "",
+    };
+    // This line tells Botbout that the bot is ready for a turn.
+    let ready = match std::env::var_os("BOTBOUT_LAUNCH") {
+        Some(_) => format!("{marker}\x17\n"),
+        None => String::new(),
     };
     let mut reply = |state: Json| {
         let turns = CURRENT.with(|current| current.borrow().0);
         CURRENT.with(|current| current.replace((turns + 1, state)));
-        let output = CURRENT.with(|current| format!("{}\n{mark}", answer(&current.borrow().1)));
+        let chosen = CURRENT.with(|current| answer(&current.borrow().1));
+        // Formatted first, so that it is printed in one write.
+        let output = format!("{marker}{chosen}\n{ready}");
         print!("{output}");
     };
     let parse = |text: Option<String>| {
@@ -30,13 +36,13 @@ pub fn play(mut answer: impl FnMut(&Json) -> Json) {
         })
     };
 
-    if mark.is_empty() {
+    if ready.is_empty() {
         if let Some(path) = std::env::args_os().skip(1).last() {
             return reply(parse(std::fs::read_to_string(path).ok()));
         }
         eprintln!("No state file is named, so turns are read from stdin.");
     }
-    print!("{mark}");
+    print!("{ready}");
     let mut lines = std::io::stdin().lock().lines();
     // If stdin has no turn at all, `parse` exits with an error.
     let mut line = lines.next().and_then(Result::ok);

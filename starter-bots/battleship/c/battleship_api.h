@@ -198,6 +198,7 @@ static inline void bs_read_state(const char *json, GameState *state) {
 
 static inline void bs_print_combat(CombatMove move) {
     Cell first = move.cell, second = move.second_cell;
+    botbout_begin_move();
     printf("{\"combat\": {\"cell\": [%d, %d], \"ability\": {\"%s\": ", first.row, first.col, bs_code(move.ability));
     if (move.ability == RAPID_FIRE) {
         printf("[[%d, %d], [%d, %d]]", first.row, first.col, second.row, second.col);
@@ -207,6 +208,7 @@ static inline void bs_print_combat(CombatMove move) {
         printf("{}");
     }
     puts("}}}");
+    botbout_end_move();
 }
 
 static inline void bs_play_turn(const char *json, Bot bot) {
@@ -217,11 +219,15 @@ static inline void bs_play_turn(const char *json, Bot bot) {
     bs_read_state(json, &state);
     if (!botbout_json_get(json, "player_ships")) {
         Selection chosen = bot.ability_selection();
+        botbout_begin_move();
         printf("{\"abilitySelect\": [\"%s\", \"%s\"]}\n", bs_code(chosen.first), bs_code(chosen.second));
+        botbout_end_move();
     } else if (state.ship_count < SHIP_COUNT) {
         Placement placed = bot.place_ship_strategy((ShipType)state.ship_count, &state);
+        botbout_begin_move();
         printf("{\"placement\": {\"name\": \"%s\", \"cell\": [%d, %d], \"direction\": \"%c\"}}\n",
                names[state.ship_count], placed.corner.row, placed.corner.col, placed.direction == VERTICAL ? 'V' : 'H');
+        botbout_end_move();
     } else {
         bs_print_combat(bot.combat_strategy(&state));
     }

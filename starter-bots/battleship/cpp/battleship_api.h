@@ -294,7 +294,9 @@ int run_bot(int argc, char** argv) {
             std::srand(static_cast<unsigned>(rng()()));  // for bots that prefer rand()
             if (!bot) bot.emplace();
             const std::string move = detail::choose_move(*bot, detail::parse(state));
+            botbout_begin_move();
             std::puts(move.c_str());
+            botbout_end_move();
         }
         return 0;
     } catch (const std::exception& error) {

@@ -204,14 +204,20 @@ public abstract class BattleshipApi extends BotboutCore {
     @Override
     protected final Object answer(Json given) {
         if (given.get("player_ships").isNull()) {
+            var abilities = abilitySelection();
+            if (abilities == null) return null;
             List<String> codes = new ArrayList<>();
-            for (Ability ability : abilitySelection()) codes.add(ability.code);
+            for (Ability ability : abilities) codes.add(ability.code);
             return Json.object("abilitySelect", codes);
         }
         GameState state = new GameState(given);
-        if (state.ships.size() >= ShipType.values().length) return combatStrategy(state).json;
+        if (state.ships.size() >= ShipType.values().length) {
+            CombatMove move = combatStrategy(state);
+            return move == null ? null : move.json;
+        }
         ShipType ship = ShipType.values()[state.ships.size()];
         Placement at = placeShipStrategy(ship, state);
+        if (at == null) return null;
         String name = List.of("ship_1x4", "ship_1x3", "ship_2x3", "ship_1x2").get(ship.ordinal());
         String direction = at.direction == Direction.VERTICAL ? "V" : "H";
         return Json.object("placement", Json.object("name", name, "cell", at.corner.pair(), "direction", direction));

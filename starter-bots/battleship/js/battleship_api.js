@@ -103,9 +103,11 @@ const hailstorm = () => ({ combat: { cell: [0, 0], ability: { HS: {} } } });
 /** @type {(bot: Bot) => void} Plays each turn. */
 function runBot(bot) {
   play((/** @type {State} */ state) => {
-    if (!state.player_ships) return { abilitySelect: bot.abilitySelection() };
+    if (!state.player_ships) return { abilitySelect: bot.abilitySelection() ?? null };
     const name = SHIP_TYPES[state.player_ships.length];
-    return name ? { placement: { name, ...bot.placeShipStrategy(name, state) } } : bot.combatStrategy(state);
+    if (!name) return bot.combatStrategy(state);
+    const placement = bot.placeShipStrategy(name, state);
+    return placement && { placement: { name, ...placement } };
   });
 }
 

@@ -123,10 +123,12 @@ static inline void pets_play_turn(BotboutJson file, Move (*choose_move)(const St
         read_player(other, &state.other_players_info[state.other_player_count++]);
     srand((unsigned)botbout_turn_seed());
     move = choose_move(&state);
+    botbout_begin_move();
     printf("{\"move_type\": \"%s\"", move.move_type);
     if (move.index_from != NO_INDEX) printf(", \"index_from\": %d", move.index_from);
     if (move.index_to != NO_INDEX) printf(", \"index_to\": %d", move.index_to);
     puts("}");
+    botbout_end_move();
     pets_free_player(&state.player_info);
     for (int i = 0; i < state.other_player_count; i++) pets_free_player(&state.other_players_info[i]);
     memset(&state, 0, sizeof state);

@@ -114,8 +114,10 @@ inline int run_bot(int argc, char **argv, Move (*choose_move)(const State &)) {
         srand(static_cast<unsigned>(botbout_turn_seed()));
         const Move move = choose_move(state);
         const auto index = [](std::optional<int> value) { return value ? std::to_string(*value) : "null"; };
+        botbout_begin_move();
         printf("{\"move_type\": \"%s\", \"index_from\": %s, \"index_to\": %s}\n", move.move_type.c_str(),
                index(move.index_from).c_str(), index(move.index_to).c_str());
+        botbout_end_move();
     }
     return 0;
 }

@@ -104,6 +104,7 @@ public abstract class PetsApi extends BotboutCore {
 
     @Override
     protected final Object answer(Json given) {
-        return chooseMove(new State(given)).json;
+        Move move = chooseMove(new State(given));
+        return move == null ? null : move.json;
     }
 }

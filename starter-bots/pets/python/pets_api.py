@@ -129,6 +129,8 @@ def run_bot(choose_move: Callable[[State], Move]) -> None:
 
     def answer(fields: dict[str, Any]) -> object:
         move: object = choose_move(State(fields))
+        if move is None:
+            return None
         if not isinstance(move, Move):
             sys.exit(f"ERROR: {choose_move.__name__} returned {move!r}; return a move, such as end_turn()")
         return vars(move)

@@ -168,6 +168,7 @@ static inline void tactics_play_turn(BotboutJson file, void (*strategy)(State *,
     }
     srand((unsigned)botbout_turn_seed());
     strategy(&state, &move);
+    botbout_begin_move();
     printf("{\"plan\": [");
     for (int step = 0; step < STEPS; step++) {
         Order order = move.plan[step];
@@ -177,6 +178,7 @@ static inline void tactics_play_turn(BotboutJson file, void (*strategy)(State *,
     printf("], \"message\": ");
     botbout_json_print_string(move.message);
     printf("}\n");
+    botbout_end_move();
 }
 
 /* Plays each turn. The strategy fills in a move, which starts as three waits and no message. */

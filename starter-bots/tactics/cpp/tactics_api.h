@@ -176,6 +176,7 @@ inline int run_bot(int argc, char **argv, Move (*strategy)(State &)) {
         State state(file);
         srand(static_cast<unsigned>(botbout_turn_seed()));
         Move move = strategy(state);
+        botbout_begin_move();
         printf("{\"plan\": [");
         for (const Order &order : move.plan) {
             printf("%s{\"action\": ", &order == &move.plan[0] ? "" : ", ");
@@ -185,6 +186,7 @@ inline int run_bot(int argc, char **argv, Move (*strategy)(State &)) {
         printf("], \"message\": ");
         botbout_json_print_string(move.message.c_str());
         printf("}\n");
+        botbout_end_move();
     }
     return 0;
 }

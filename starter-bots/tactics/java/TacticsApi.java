@@ -177,6 +177,6 @@ public abstract class TacticsApi extends BotboutCore {
     @Override
     protected final Object answer(Json given) {
         Move move = plan(new State(given));
-        return Json.object("plan", move.plan, "message", move.message);
+        return move == null ? null : Json.object("plan", move.plan, "message", move.message);
     }
 }

@@ -123,7 +123,9 @@ function runBot(strategy) {
     state.mates = state.entities.filter((entity) => entity.team === state.team && entity !== state.me);
     state.enemies = state.entities.filter((entity) => entity.team && entity.team !== state.team);
     state.heard = state.messages.filter((message) => message.round === state.round).map((message) => message.text);
-    const { plan, message } = strategy(state);
+    const chosen = strategy(state);
+    if (!chosen?.plan) return chosen;
+    const { plan, message } = chosen;
     return { plan: Array.from({ length: Math.max(STEPS, plan.length) }, (_, step) => plan[step] ?? WAIT), message };
   });
 }

@@ -128,7 +128,10 @@ def run_bot(strategy: Callable[[State], tuple[list[Order], str]]) -> None:
     """Play each turn. The strategy returns up to three orders, and a message for team-mates or ""."""
 
     def answer(given: dict[str, Any]) -> object:
-        orders, message = strategy(State(given))
+        chosen: tuple[list[Order], str] | None = strategy(State(given))
+        if chosen is None:
+            return None
+        orders, message = chosen
         plan = [{"action": name, "offset": offset} for name, offset in orders + [WAIT] * (STEPS - len(orders))]
         return {"plan": plan, "message": message}
 

@@ -99,7 +99,10 @@ static inline void vgdl_play_turn(BotboutJson raw, Action (*choose)(const State 
         if (sprite.seat != state.seat) state.sprites[state.sprite_count++] = sprite;
     }
     srand((unsigned)botbout_turn_seed());
-    printf("{\"action\": \"%s\"}\n", names[choose(&state)]);
+    Action chosen = choose(&state);
+    botbout_begin_move();
+    printf("{\"action\": \"%s\"}\n", names[chosen]);
+    botbout_end_move();
     free(state.sprites);
     memset(&state, 0, sizeof state);
 }

@@ -104,7 +104,10 @@ inline int run_bot(int argc, char **argv, Action (*choose)(const State &, std::m
     while (BotboutJson file = botbout_next_turn(argc, argv)) {
         State state(file);
         std::mt19937 random(static_cast<unsigned>(botbout_turn_seed()));
-        printf("{\"action\": \"%s\"}\n", choose(state, random).c_str());
+        const Action chosen = choose(state, random);
+        botbout_begin_move();
+        printf("{\"action\": \"%s\"}\n", chosen.c_str());
+        botbout_end_move();
     }
     return 0;
 }

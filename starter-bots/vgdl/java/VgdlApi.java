@@ -116,6 +116,7 @@ public abstract class VgdlApi extends BotboutCore {
 
     @Override
     protected final Object answer(Json given) {
-        return Json.object("action", choose(new State(given)).name());
+        Action action = choose(new State(given));
+        return action == null ? null : Json.object("action", action.name());
     }
 }

@@ -56,7 +56,7 @@ const cells = (state, touch) =>
 
 /** @type {(choose: (state: State) => Action) => void} Plays each turn. */
 function runBot(choose) {
-  play((/** @type {State} */ state) => ({ action: choose(state) }));
+  play((/** @type {State} */ state) => ({ action: choose(state) ?? null }));
 }
 
 module.exports = { STEPS, step, cellOf, inside, cells, randomBelow, randomChoice, shuffled, param, timeLeft, runBot };
