@@ -66,12 +66,12 @@ test("a fault shows what the bot was given, and neither its rival nor the room i
 test("a seat is not shown the enemy's plans, nor the room the teams' messages", async () => {
   await watch("full", ["tactics", "starter:greedy", "starter:greedy", "--rule=scenario=full"], async (page) => {
     const room = await everything(page);
-    assert.match(room, /R\d uses /);
+    assert.match(room, /R\d hits B\d with /);
     assert.doesNotMatch(room, /red-\d |paint-planned|paint-chatter/);
     await page.selectOption("#view", "0");
     const red = await everything(page);
     assert.match(red, /paint-team-red paint-\w+ paint-planned/);
-    assert.doesNotMatch(red, /paint-team-blue paint-\w+ paint-(planned|skipped|collided|done)|B\d (skips|uses)/);
+    assert.doesNotMatch(red, /paint-team-blue paint-\w+ paint-(planned|skipped|collided|done)|B\d (skips|uses|hits|misses)/);
   });
 });
 

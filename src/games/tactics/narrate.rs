@@ -4,7 +4,7 @@ use super::battle::{PlayedStep, TacticsMatch};
 use super::grid::GridCell;
 use super::plan::{UnitOrder, UnitPlan, WAIT};
 use super::scenario::{ActionSpec, Affects, ScenarioRules};
-use super::step::{SkipReason, StepEvent};
+use super::step::{ActionUse, SkipReason, StepEvent};
 use super::world::{EntityId, MatchEnding, TeamColour};
 use crate::text;
 
@@ -16,7 +16,7 @@ pub fn side(team: TeamColour, names: &[String]) -> String {
 }
 
 /// Describes an event. `who` names an entity, and `at` gives the words for the target cell. Returns
-/// `None` for damage that removes an entity, since the removal has its own event.
+/// `None` for an event whose outcome has its own event, such as damage that removes an entity.
 fn clause(
     rules: &ScenarioRules,
     played: &PlayedStep,
@@ -43,6 +43,7 @@ fn clause(
             let target = at(used.at);
             format!("{} uses {}{target}", who(used.actor), name(used.action))
         }
+        StepEvent::Touched { .. } => return None,
         StepEvent::HpChanged(id, ..0) if !played.after[id].is_alive() => return None,
         StepEvent::HpChanged(id, change @ ..0) => format!("{} loses {} HP", who(id), -change),
         StepEvent::HpChanged(id, change) => format!("{} gains {change} HP", who(id)),
@@ -73,10 +74,7 @@ pub fn step(rules: &ScenarioRules, played: &PlayedStep) -> String {
 /// A step's caption in the replay viewer. It omits cells, and names each entity by its label. Moves
 /// are mentioned only if nothing else happened.
 pub fn highlights(rules: &ScenarioRules, played: &PlayedStep, with_skips: bool) -> String {
-    let who = |id: EntityId| match &played.after[id] {
-        unit if unit.team.is_some() => super::draw::label(rules, unit),
-        object => format!("the {}", rules.kind(object.kind).name),
-    };
+    let who = |id: EntityId| short_name(rules, played, id);
 
     let mut clauses = Vec::new();
     let mut movers = Vec::new();
@@ -84,6 +82,10 @@ pub fn highlights(rules: &ScenarioRules, played: &PlayedStep, with_skips: bool) 
         match event {
             StepEvent::Moved(used) => movers.push(who(used.actor)),
             StepEvent::Skipped(..) if !with_skips => {}
+            StepEvent::Landed(used) => clauses.push(landing(rules, played, used)),
+            StepEvent::Removed(id) if played.after[id].team.is_some() => {
+                clauses.push(format!("{} is knocked out", who(id)));
+            }
             _ => {
                 if let Some(clause) = clause(rules, played, event, who, |_| String::new()) {
                     clauses.push(clause);
@@ -97,6 +99,48 @@ pub fn highlights(rules: &ScenarioRules, played: &PlayedStep, with_skips: bool) 
         ([], [one]) => format!("{one} moves."),
         ([], _) => format!("{} move.", text::list(movers, 8)),
         _ => text::capitalised(&clauses.join("; ")) + ".",
+    }
+}
+
+/// "R1" for a unit, and "the crate" for an object.
+fn short_name(rules: &ScenarioRules, played: &PlayedStep, id: EntityId) -> String {
+    match &played.after[id] {
+        unit if unit.team.is_some() => super::draw::label(rules, unit),
+        object => format!("the {}", rules.kind(object.kind).name),
+    }
+}
+
+/// Whom an action reached: "R1 hits B2 with kick".
+fn landing(rules: &ScenarioRules, played: &PlayedStep, used: ActionUse) -> String {
+    let mut receivers = Vec::new();
+    for &event in &played.events {
+        match event {
+            StepEvent::Touched { actor, receiver } if actor == used.actor => {
+                receivers.push(if receiver == actor {
+                    "itself".into()
+                } else {
+                    short_name(rules, played, receiver)
+                });
+            }
+            _ => {}
+        }
+    }
+
+    let actor = short_name(rules, played, used.actor);
+    let action = rules.action(used.action);
+    let name = &action.name;
+    let (whom, is) = match &receivers[..] {
+        [] => return format!("{actor} misses with {name}"),
+        [one] => (one.clone(), "is"),
+        [others @ .., last] => (format!("{} and {last}", others.join(", ")), "are"),
+    };
+    let is_unit = played.after[used.actor].team.is_some();
+    match (is_unit, rules.is_harmful(action)) {
+        (true, true) => format!("{actor} hits {whom} with {name}"),
+        (true, false) => format!("{actor} uses {name} on {whom}"),
+        // An object's name may be a plural, such as "the thorns", so it is not made the subject.
+        (false, true) => format!("{whom} {is} hit by {actor}"),
+        (false, false) => format!("{whom} {is} helped by {actor}"),
     }
 }
 

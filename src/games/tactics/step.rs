@@ -28,6 +28,11 @@ pub enum StepEvent {
     Moved(ActionUse),
     BeganCasting(ActionUse),
     Landed(ActionUse),
+    /// The action that `actor` landed in this step reached `receiver`.
+    Touched {
+        actor: EntityId,
+        receiver: EntityId,
+    },
     HpChanged(EntityId, i32),
     GainedEffect(EntityId, EffectId),
     Removed(EntityId),
@@ -259,6 +264,10 @@ impl Battlefield {
                 if !actor.touches(action, used.at, receiver) {
                     continue;
                 }
+                log.push(StepEvent::Touched {
+                    actor: used.actor,
+                    receiver: EntityId(id),
+                });
                 hp_changes[id] += action.hp_change();
                 for &effect in &action.effects {
                     receiver.effects[effect.0] = rules.effect(effect).duration;

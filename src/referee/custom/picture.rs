@@ -21,11 +21,24 @@ pub struct RulesPicture {
     height: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     shapes: Option<Vec<PictureShape>>,
+    /// The coordinates that the viewer writes below the shapes, from the left.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    column_labels: Vec<AxisLabel>,
+    /// Those that it writes beside them, from the top.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    row_labels: Vec<AxisLabel>,
     #[serde(skip_serializing_if = "Option::is_none")]
     svg: Option<String>,
     /// What the viewer plots for each seat.
     #[serde(skip_serializing_if = "Option::is_none")]
     graph: Option<Vec<f64>>,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(untagged, expecting = "a label must be a string or a number")]
+enum AxisLabel {
+    Text(String),
+    Number(serde_json::Number),
 }
 
 impl RulesPicture {
@@ -39,6 +52,7 @@ impl RulesPicture {
         if self.shapes.is_some() && !has_size {
             return Err("`shapes` need a `width` and a `height` above 0".into());
         }
+        self.check_labels()?;
         if let Some(svg) = &self.svg
             && !svg.contains(SVG_NAMESPACE)
         {
@@ -55,6 +69,22 @@ impl RulesPicture {
         self.text = self.text.map(|text| text.replace('\r', ""));
         self.caption = fill_in_names(&self.caption, names);
         Ok(self)
+    }
+
+    fn check_labels(&self) -> Result<(), String> {
+        let axes = [
+            ("column", &self.column_labels, self.width),
+            ("row", &self.row_labels, self.height),
+        ];
+        for (axis, labels, cells) in axes {
+            if !labels.is_empty() && self.shapes.is_none() {
+                return Err(format!("`{axis}_labels` need `shapes`"));
+            }
+            if labels.len() as f64 > cells.unwrap_or_default().ceil().max(0.0) {
+                return Err(format!("it has more `{axis}_labels` than {axis}s"));
+            }
+        }
+        Ok(())
     }
 
     fn has_graphics(&self) -> bool {

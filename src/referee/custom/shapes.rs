@@ -13,8 +13,12 @@ enum ShapeKind {
     #[default]
     Rect,
     Circle,
+    Ring,
     Line,
     Text,
+    Hit,
+    Crash,
+    Knockout,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -68,10 +72,16 @@ impl PictureShape {
         Ok(())
     }
 
-    /// What stands for it in a terminal: its label, or else its seat.
+    /// What stands for it in a terminal. A mark that surrounds a piece leaves the piece visible.
     fn symbol(&self) -> Option<String> {
-        let seat = self.seat.map(|seat| seat.to_string());
-        self.label.clone().or(seat)
+        match self.shape {
+            ShapeKind::Ring | ShapeKind::Hit => None,
+            ShapeKind::Crash | ShapeKind::Knockout => Some("*".into()),
+            ShapeKind::Rect | ShapeKind::Circle | ShapeKind::Line | ShapeKind::Text => {
+                let seat = self.seat.map(|seat| seat.to_string());
+                self.label.clone().or(seat)
+            }
+        }
     }
 }
 

@@ -197,3 +197,41 @@ fn a_round_is_a_scene_of_plans_and_one_for_each_step() {
     assert_eq!(third["clock"]["step"], 3);
     assert_eq!(third["teams"][1]["hp"], 17);
 }
+
+/// The caption of each step of a round, for a spectator.
+fn captions(kinds: &[&str], map: &[&str], plans: &[&str]) -> Vec<Value> {
+    let mut battle = arena("full", kinds, map);
+    battle.round(plans);
+    let steps = scenes(&battle, None).into_iter().skip(1);
+    steps.map(|scene| scene["caption"].clone()).collect()
+}
+
+#[test]
+fn a_caption_says_who_hit_whom() {
+    assert_eq!(
+        captions(
+            &["mage", "wisp"],
+            &["1..A", "2.zB"],
+            &["fireball 0 3, wait, throw 0 2", "heal 0 0"]
+        ),
+        [
+            "R1 begins to cast fireball; R2 uses heal on itself.",
+            "R1 hits B1 and B2 with fireball; B1 loses 5 HP; B2 loses 5 HP.",
+            "R1 misses with throw.",
+        ]
+    );
+    assert_eq!(
+        captions(&["knight"], &["1t.zA"], &["move right"])[0],
+        "R1 is hit by the thorns; R1 loses 2 HP."
+    );
+}
+
+#[test]
+fn a_caption_names_the_unit_behind_a_knockout() {
+    let mut battle = arena("duel", &["brawler"], &["1A", "2B"]);
+    battle.round(&["kick right"]);
+    assert_eq!(
+        scenes(&battle, None)[1]["caption"],
+        "R1 hits B1 with kick; B1 is knocked out."
+    );
+}
