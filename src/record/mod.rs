@@ -2,6 +2,7 @@
 
 mod fault;
 mod file;
+mod forfeit;
 mod in_play;
 mod leg;
 mod moves;
@@ -14,6 +15,7 @@ use serde::{Deserialize, Serialize};
 
 pub use fault::{Fault, FaultKind, TimeEvidence};
 pub use file::{Checksum, FORMAT, read_head};
+pub use forfeit::ForfeitCause;
 pub use in_play::MatchInPlay;
 pub use leg::Leg;
 pub use moves::{LiteralJson, StoredMove, make_integers, parse_move, reserved_key};
