@@ -5,7 +5,7 @@ use crate::chance::Rng;
 use crate::stats::elo::expected_score;
 use crate::stats::ratings::{self, PairResults, normal};
 use crate::tournament::config::SeasonTable;
-use crate::tournament::pairing::ladder::{self, Belief};
+use crate::tournament::pairing::ladder::{self, Belief, SeriesQuota};
 
 /// Teams that never change their bots, playing a two-player game without draws.
 pub struct SeasonSimulation {
@@ -29,11 +29,13 @@ impl SeasonSimulation {
     pub fn ladder_needs(mut self, goal: f64) -> usize {
         let teams = self.true_ratings.len();
         let mut beliefs = vec![Belief::NONE; self.true_ratings.len()];
+        let quota = SeriesQuota::new(teams, 2, SeasonTable::default().matches);
         loop {
             let start = self.results.len();
             let mut played = vec![0; teams];
-            for tables in ladder::tables_by_round(teams, 2, SeasonTable::default().matches / 2) {
-                for table in ladder::pair(&beliefs, &self.results[start..], &played, 2, tables) {
+            while let Some(round) = quota.next_round(&beliefs, &played, self.results.len() - start)
+            {
+                for table in ladder::pair(&beliefs, &self.results[start..], 2, &round) {
                     for &team in &table {
                         played[team] += 1;
                     }

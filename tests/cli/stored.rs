@@ -118,7 +118,7 @@ fn a_run_stores_its_version_of_pairing_and_a_later_one_is_refused() {
     assert_eq!(printed["digest"], digest(&place, "runs/cup"));
     place.edit(
         "runs/cup/run.json",
-        "\"pairing_version\": 1",
+        "\"pairing_version\": 2",
         "\"pairing_version\": 99",
     );
     place

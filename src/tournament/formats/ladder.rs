@@ -11,7 +11,7 @@ use super::{FormatSettings, StageToml, solo};
 use crate::error::{Error, Result};
 use crate::games::MAX_SEATS;
 use crate::tournament::BotId;
-use crate::tournament::pairing::ladder::{self, Belief};
+use crate::tournament::pairing::ladder::{self, Belief, LadderRound, SeriesQuota, version_1};
 use crate::tournament::stage::{
     Criterion, DrawnSeries, ExplainedSum, FormatKind, NextDraw, RankedBot, Scoring, SettingRange,
     Stage, StageFormat, StageResults,
@@ -21,12 +21,21 @@ use crate::tournament::tiebreak::{self, Tiebreak};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct LadderFormat {
-    /// The average number of series per bot.
-    series: usize,
+    #[serde(flatten)]
+    length: LadderLength,
     /// The prior rating of each bot, by its name. Any other bot gets [`Belief::NONE`].
     beliefs: BTreeMap<String, Belief>,
     #[serde(flatten)]
     points: Points,
+}
+
+/// How much each bot plays, on average. Each pairing version stores it under its own key, which
+/// selects that version's draw.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[serde(untagged)]
+enum LadderLength {
+    Version1 { series: usize },
+    Version2 { matches_per_bot: usize },
 }
 
 impl Stage {
@@ -58,7 +67,9 @@ impl Stage {
         }
         let points = Points::with(&[Tiebreak::MatchWins, Tiebreak::FewestFaults, Tiebreak::Lot]);
         let format = Arc::new(LadderFormat {
-            series: matches.div_ceil(self.seats),
+            length: LadderLength::Version2 {
+                matches_per_bot: matches,
+            },
             beliefs,
             points,
         });
@@ -95,17 +106,43 @@ impl FormatSettings for LadderFormat {
 
 impl StageFormat for LadderFormat {
     fn series_count(&self, stage: &Stage, field: usize) -> usize {
-        ladder::tables_by_round(field, stage.seats, self.series)
-            .into_iter()
-            .sum()
+        match self.length {
+            LadderLength::Version1 { series } => {
+                version_1::tables_by_round(field, stage.seats, series)
+                    .iter()
+                    .sum()
+            }
+            LadderLength::Version2 { matches_per_bot } => {
+                SeriesQuota::new(field, stage.seats, matches_per_bot).total
+            }
+        }
     }
 
     fn draw<'s>(&'s self, so_far: &'s StageResults<'_>, _field: &'s [BotId]) -> NextDraw<'s> {
-        let rounds = ladder::tables_by_round(so_far.field.len(), so_far.stage.seats, self.series);
-        match rounds.get(so_far.rounds.len()) {
-            Some(&tables) => NextDraw::Round(Box::new(move || self.pair(so_far, tables))),
-            None => NextDraw::Over,
-        }
+        let field = so_far.field.len();
+        let seats = so_far.stage.seats;
+        let bots = so_far.active_bots();
+        let beliefs = self.beliefs_of(so_far, &bots);
+        let played = series_played(so_far, &bots);
+
+        let round = match self.length {
+            LadderLength::Version1 { series } => {
+                let rounds = version_1::tables_by_round(field, seats, series);
+                let Some(&tables) = rounds.get(so_far.rounds.len()) else {
+                    return NextDraw::Over;
+                };
+                version_1::round(tables, &played)
+            }
+            LadderLength::Version2 { matches_per_bot } => {
+                let quota = SeriesQuota::new(field, seats, matches_per_bot);
+                match quota.next_round(&beliefs, &played, so_far.series().count()) {
+                    Some(round) if bots.len() >= so_far.stage.min_seats => round,
+                    // A later disqualification must not remove rounds that were played.
+                    _ => return NextDraw::NotNeeded,
+                }
+            }
+        };
+        NextDraw::Round(Box::new(move || pair(so_far, &bots, &beliefs, &round)))
     }
 
     fn criteria(&self, _stage: &Stage) -> Vec<Criterion> {
@@ -125,40 +162,55 @@ impl StageFormat for LadderFormat {
     }
 
     fn bounds(&self, _stage: &Stage) -> Vec<SettingRange> {
-        vec![SettingRange::new("series", self.series, 1..=1000)]
+        let (name, value) = match self.length {
+            LadderLength::Version1 { series } => ("series", series),
+            LadderLength::Version2 { matches_per_bot } => ("matches_per_bot", matches_per_bot),
+        };
+        vec![SettingRange::new(name, value, 1..=1000)]
     }
 }
 
 impl LadderFormat {
-    fn pair(&self, so_far: &StageResults<'_>, tables: usize) -> Vec<DrawnSeries> {
-        let bots = so_far.active_bots();
-        if bots.len() < so_far.stage.min_seats {
-            return Vec::new();
-        }
-
-        let mut played = vec![0; so_far.entrants.len()];
-        for &bot in so_far.series().flat_map(|series| &series.bots) {
-            played[bot] += 1;
-        }
-        let belief = |bot: BotId| {
-            self.beliefs
-                .get(so_far.entrants[bot].name)
-                .copied()
-                .unwrap_or(Belief::NONE)
-        };
-        let mut beliefs = Vec::from_iter(bots.iter().map(|&bot| belief(bot)));
-        let played = Vec::from_iter(bots.iter().map(|&bot| played[bot]));
-        let mut results = Meetings::of(std::slice::from_ref(so_far)).pairs(&bots);
+    fn beliefs_of(&self, so_far: &StageResults<'_>, bots: &[BotId]) -> Vec<Belief> {
+        // A mean score is against the whole field, so pairing must not know who is strong.
         if so_far.stage.scoring.is_by_score() {
-            // A mean score is against the whole field, so pairing must not know who is strong.
-            beliefs.fill(Belief::NONE);
-            for pair in &mut results {
-                pair.a_points = pair.weight / 2.0;
-            }
+            return vec![Belief::NONE; bots.len()];
         }
-        DrawnSeries::all(
-            ladder::pair(&beliefs, &results, &played, so_far.stage.seats, tables),
-            &bots,
-        )
+        let belief = |&bot: &BotId| {
+            let stored = self.beliefs.get(so_far.entrants[bot].name);
+            stored.copied().unwrap_or(Belief::NONE)
+        };
+        bots.iter().map(belief).collect()
     }
+}
+
+/// The number of series that each of `bots` has been drawn for.
+fn series_played(so_far: &StageResults<'_>, bots: &[BotId]) -> Vec<usize> {
+    let mut played = vec![0; so_far.entrants.len()];
+    for &bot in so_far.series().flat_map(|series| &series.bots) {
+        played[bot] += 1;
+    }
+    bots.iter().map(|&bot| played[bot]).collect()
+}
+
+fn pair(
+    so_far: &StageResults<'_>,
+    bots: &[BotId],
+    beliefs: &[Belief],
+    round: &LadderRound,
+) -> Vec<DrawnSeries> {
+    if bots.len() < so_far.stage.min_seats {
+        return Vec::new();
+    }
+    let mut results = Meetings::of(std::slice::from_ref(so_far)).pairs(bots);
+    if so_far.stage.scoring.is_by_score() {
+        // Like the beliefs, the results must not show who is strong.
+        for pair in &mut results {
+            pair.a_points = pair.weight / 2.0;
+        }
+    }
+    DrawnSeries::all(
+        ladder::pair(beliefs, &results, so_far.stage.seats, round),
+        bots,
+    )
 }

@@ -1,12 +1,12 @@
 //! Golden tests of draws for large fields with many ties, which depend most on the solver's search
 //! order.
 //!
-//! `verify` compares stored runs with exactly these draws, so never regenerate
-//! `tests/golden/pairing-1*.txt`. A changed draw needs a new [`VERSION`](super::VERSION) and new
-//! golden files.
+//! `verify` compares stored runs with exactly these draws, so never regenerate a golden file. A
+//! changed draw needs a new [`VERSION`](super::VERSION) and new golden files.
 
 use std::ops::RangeInclusive;
 
+use super::ladder::tests::SimulatedLadder;
 use super::swiss::tests::{SimulatedResults, SimulatedStage};
 use super::{RoundDraw, double_elimination, knockout, ladder, round_robin};
 
@@ -69,6 +69,30 @@ fn double_elimination(bots: usize) -> String {
     )
 }
 
+fn ladder_beliefs(bots: i32) -> Vec<ladder::Belief> {
+    let belief = |bot: i32| ladder::Belief {
+        rating: bot * 37 % 11 * 40,
+        deviation: [50, 120, 500][bot as usize % 3],
+    };
+    (0..bots).map(belief).collect()
+}
+
+#[test]
+fn version_2_ladders_match_the_golden_file() {
+    let golden = include_str!("ladder/golden-2.txt");
+    let ladder = |(bots, seats): (i32, usize)| {
+        let beliefs = ladder_beliefs(bots);
+        let rounds = SimulatedLadder::played_out(&beliefs, seats, 12).rounds;
+        line(format!("ladder, {bots} bots, {seats} seats"), rounds)
+    };
+    let drawn = [(9, 2), (101, 2), (30, 4), (9, 5), (3, 5)].map(ladder);
+    assert!(
+        golden.lines().eq(&drawn),
+        "today's draws are\n{}",
+        drawn.join("\n")
+    );
+}
+
 #[test]
 fn version_1_ladders_and_late_entries_match_the_golden_file() {
     let golden = include_str!(concat!(
@@ -76,11 +100,8 @@ fn version_1_ladders_and_late_entries_match_the_golden_file() {
         "/tests/golden/pairing-1-ladder.txt"
     ));
     let ladder = |(bots, seats): (i32, usize)| {
-        let belief = |bot: i32| ladder::Belief {
-            rating: bot * 37 % 11 * 40,
-            deviation: [50, 120, 500][bot as usize % 3],
-        };
-        let rounds = ladder::tests::play_out(&Vec::from_iter((0..bots).map(belief)), seats, 5);
+        let beliefs = ladder_beliefs(bots);
+        let rounds = SimulatedLadder::played_out_in_version_1(&beliefs, seats, 5).rounds;
         line(format!("ladder, {bots} bots, {seats} seats"), rounds)
     };
     let late = |(late, seats): (usize, RangeInclusive<usize>)| {

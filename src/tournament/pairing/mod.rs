@@ -15,8 +15,8 @@ use std::ops::RangeInclusive;
 /// draw, or a different order of the bots that qualify for a stage.
 ///
 /// A run stores this version, and `verify` draws the run's rounds again, so every released version
-/// must be kept.
-pub const VERSION: u32 = 1;
+/// must be kept. Version 2 differs from version 1 only in a ladder's draw.
+pub const VERSION: u32 = 2;
 
 /// The pairings of one round.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]

@@ -4,9 +4,16 @@
 //! This module has its own rough rating estimate, so that a change to the solver behind the
 //! published ratings cannot change a draw.
 
+mod quota;
+#[cfg(test)]
+pub(super) mod tests;
+pub mod version_1;
+
 use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
+
+pub use quota::SeriesQuota;
 
 use crate::stats::elo::{ELO_PER_LOGIT, expected_score};
 use crate::stats::ratings::PairResults;
@@ -38,30 +45,27 @@ impl Belief {
     }
 }
 
-/// The number of tables in each round, for an average of `series` series per bot.
-///
-/// Every bot plays in the first half of the series. The rest are played in rounds of half the size,
-/// so each bot gets between half and one and a half times the average.
-pub fn tables_by_round(field: usize, seats: usize, series: usize) -> Vec<usize> {
-    let full = (field / seats.max(1)).max(1);
-    let mut rounds = vec![full; series.div_ceil(2)];
-    let has_left_over_bots = field > full * seats;
-    let mut remaining = (full * (series / 2)).max(usize::from(has_left_over_bots));
-    while remaining > 0 {
-        let tables = full.div_ceil(2).min(remaining);
-        rounds.push(tables);
-        remaining -= tables;
-    }
-    rounds
+/// Who may play in a round, and at how many tables.
+pub struct LadderRound {
+    tables: usize,
+    /// Each bot's claim to a seat.
+    claims: Vec<SeatClaim>,
 }
 
-/// Draws `tables` tables for the next round. `series_played` is each bot's number of series so far.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum SeatClaim {
+    SitsOut,
+    Ordinary,
+    /// The bot is seated before the others, and preferably with other such bots.
+    Urgent,
+}
+
+/// Draws the tables of `round`.
 pub fn pair(
     beliefs: &[Belief],
     results: &[PairResults],
-    series_played: &[usize],
     seats: usize,
-    tables: usize,
+    round: &LadderRound,
 ) -> Vec<Vec<usize>> {
     let field = beliefs.len();
     let (ratings, variances) = estimate(beliefs, results);
@@ -93,10 +97,11 @@ pub fn pair(
     };
 
     let priority = |bot: usize, value: f64| PairingPriority {
-        has_not_played: series_played[bot] == 0,
+        claim: round.claims[bot],
         value,
     };
-    let mut free = Vec::from_iter(0..field);
+    let mut free =
+        Vec::from_iter((0..field).filter(|&bot| round.claims[bot] != SeatClaim::SitsOut));
     free.sort_by(|&a, &b| {
         priority(b, rank_uncertainty[b]).compare(priority(a, rank_uncertainty[a]))
     });
@@ -126,22 +131,22 @@ pub fn pair(
     drawn.sort_by(|(a, _), (b, _)| b.compare(*a));
     drawn
         .into_iter()
-        .take(tables)
+        .take(round.tables)
         .map(|(_, table)| table)
         .collect()
 }
 
-/// How urgently a bot or a table should be scheduled. A bot that has not played comes first.
+/// How urgently a bot or a table should be scheduled.
 #[derive(Clone, Copy)]
 struct PairingPriority {
-    has_not_played: bool,
+    claim: SeatClaim,
     value: f64,
 }
 
 impl PairingPriority {
     fn compare(self, other: Self) -> Ordering {
-        self.has_not_played
-            .cmp(&other.has_not_played)
+        self.claim
+            .cmp(&other.claim)
             .then(self.value.total_cmp(&other.value))
     }
 }
@@ -180,92 +185,4 @@ fn estimate(beliefs: &[Belief], results: &[PairResults]) -> (Vec<f64>, Vec<f64>)
         variances[bot] = 1.0 / precision;
     }
     (ratings, variances)
-}
-
-#[cfg(test)]
-pub(super) mod tests {
-    use super::*;
-
-    /// Plays every round of a stage in which the bot with the lower index always wins.
-    pub fn play_out(beliefs: &[Belief], seats: usize, series: usize) -> Vec<Vec<Vec<usize>>> {
-        let mut results = Vec::new();
-        let mut played = vec![0; beliefs.len()];
-        let round = |tables: usize| {
-            let drawn = pair(beliefs, &results, &played, seats, tables);
-            for table in &drawn {
-                for (at, &a) in table.iter().enumerate() {
-                    played[a] += 1;
-                    let beats = |&b: &usize| PairResults {
-                        a: a.min(b),
-                        b: a.max(b),
-                        weight: 2.0,
-                        a_points: 2.0,
-                    };
-                    results.extend(table[..at].iter().map(beats));
-                }
-            }
-            drawn
-        };
-        tables_by_round(beliefs.len(), seats, series)
-            .into_iter()
-            .map(round)
-            .collect()
-    }
-
-    fn series_of(bot: usize, rounds: &[Vec<Vec<usize>>]) -> usize {
-        rounds
-            .iter()
-            .flatten()
-            .filter(|table| table.contains(&bot))
-            .count()
-    }
-
-    #[test]
-    fn every_bot_plays_whatever_the_field_and_the_table() {
-        for (field, seats, series) in (2..20)
-            .flat_map(|n| [2, 3, 8].map(|s| [1, 2, 5].map(|k| (n, s, k))))
-            .flatten()
-        {
-            let rounds = play_out(&vec![Belief::NONE; field], seats, series);
-            assert!(
-                (0..field).all(|bot| series_of(bot, &rounds) > 0),
-                "{field} {seats} {series}"
-            );
-            assert!(
-                rounds
-                    .iter()
-                    .flatten()
-                    .all(|table| table.len() == seats.min(field))
-            );
-        }
-    }
-
-    #[test]
-    fn a_new_version_plays_most_and_a_very_weak_bot_at_most_the_average() {
-        let mut beliefs = Vec::from_iter((0..20).map(|bot| Belief {
-            rating: 500 - 50 * bot,
-            deviation: 60,
-        }));
-        beliefs[9].deviation = 350;
-        beliefs[19] = Belief {
-            rating: -2500,
-            deviation: 300,
-        };
-        let rounds = play_out(&beliefs, 2, 6);
-        assert_eq!(series_of(9, &rounds), 9);
-        assert!(
-            (3..=6).contains(&series_of(19, &rounds)),
-            "{}",
-            series_of(19, &rounds)
-        );
-        let settled = rounds
-            .iter()
-            .flatten()
-            .filter(|table| !table.contains(&9) && !table.contains(&19));
-        let far = settled
-            .clone()
-            .filter(|table| table[0].abs_diff(table[1]) > 5)
-            .count();
-        assert!(4 * far < settled.count(), "{rounds:?}");
-    }
 }
