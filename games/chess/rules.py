@@ -14,6 +14,11 @@ except ModuleNotFoundError:
 
 SIDES = ["White", "Black"]
 PIECE_VALUES = {"p": 1, "n": 3, "b": 3, "r": 5, "q": 9, "k": 0}
+COORDINATES = {"column_labels": list("abcdefgh"), "row_labels": list("87654321")}
+
+
+def cell(square: int) -> dict[str, int]:
+    return {"x": square % 8, "y": 7 - square // 8}
 
 
 class Chess(Rules):
@@ -23,6 +28,7 @@ class Chess(Rules):
             if not self.board.is_game_over():
                 self.board.push_uci(self.random.choice(self.legal(0)))
         self.ending = self.find_ending()
+        self.was_capture = False
         self.ids = {square: square for square in self.board.piece_map()}  # A piece's id is its starting square.
 
     def find_ending(self) -> str | None:
@@ -64,6 +70,7 @@ class Chess(Rules):
     def play(self, moves: dict[int, Any]) -> None:
         [(seat, move)] = moves.items()
         played = chess.Move.from_uci(move)
+        self.was_capture = self.board.is_capture(played)
         before = set(self.board.piece_map())
         self.caption = f"{{seat {seat}}} ({SIDES[seat]}) plays {self.board.san_and_push(played)}."
         self.ids[played.to_square] = self.ids[played.from_square]
@@ -80,14 +87,28 @@ class Chess(Rules):
             return [0.5, 0.5]
         return [0, 1] if self.board.turn == chess.WHITE else [1, 0]
 
-    def picture(self, viewer: int | None) -> dict[str, Any]:
-        def cell(square: int) -> dict[str, int]:
-            return {"x": square % 8, "y": 7 - square // 8}
+    def last_move_shapes(self) -> list[dict[str, Any]]:
+        """The squares and the path of the last move, and any capture, check or mate that it made."""
+        if not self.board.move_stack:
+            return []
+        move = self.board.peek()
+        ends = [cell(move.from_square), cell(move.to_square)]
+        shapes: list[dict[str, Any]] = [{**end, "colour": "#f5e63c88"} for end in ends]
+        path = [[end["x"], end["y"]] for end in ends]
+        shapes.append({"shape": "line", "points": path, "size": 0.09, "colour": "#2f6b2f88"})
+        if self.was_capture:
+            shapes.append({**ends[1], "shape": "hit"})
+        [king] = map(cell, self.board.pieces(chess.KING, self.board.turn))
+        if self.board.is_checkmate():
+            shapes.append({**king, "shape": "knockout", "size": 0.9})
+        elif self.board.is_check():
+            shapes.append({**king, "shape": "ring", "size": 0.9, "colour": "#d4231a"})
+        return shapes
 
+    def picture(self, viewer: int | None) -> dict[str, Any]:
         shapes: list[dict[str, Any]] = [{"w": 8, "h": 8, "colour": "#ecd9b5"}]
         shapes += [{**cell(square), "colour": "#b48762"} for square in chess.SquareSet(chess.BB_DARK_SQUARES)]
-        for move in self.board.move_stack[-1:]:
-            shapes += [{**cell(square), "colour": "#f5e63c77"} for square in (move.from_square, move.to_square)]
+        shapes += self.last_move_shapes()
         shapes += [{"y": 7.93, "w": 8, "h": 0.07, "seat": 0}, {"w": 8, "h": 0.07, "seat": 1}]
         material = [0, 0]
         for square, piece in self.board.piece_map().items():
@@ -98,7 +119,7 @@ class Chess(Rules):
             shapes.append({**cell(square), "shape": "text", "id": self.ids[square], "label": figure, "colour": colour})
         rows = [f"{8 - at}  {row}" for at, row in enumerate(str(self.board).splitlines())]
         text = "\n".join([*rows, "", "   a b c d e f g h"])
-        return {"width": 8, "height": 8, "shapes": shapes, "graph": material, "text": text}
+        return {"width": 8, "height": 8, "shapes": shapes, **COORDINATES, "graph": material, "text": text}
 
 
 serve(Chess)

@@ -22,6 +22,7 @@ class Match:
         self.winner: int | None = None
         self.last = "{seat 0} begins."
         self.four: list[tuple[int, int]] = []
+        self.last_disc = ""
 
     def load(self, state: dict[str, Any]) -> None:
         """Restore the position from a seat's state. This lets bots use the simulator."""
@@ -47,6 +48,7 @@ class Match:
             return {"illegal": f"column {column} is full or off the board: choose one of {self.open_columns()}"}
         row = max(row for row, cells in enumerate(self.board) if cells[column] == EMPTY)
         self.board[row][column] = DISCS[self.seat]
+        self.last_disc = f"{column} {row}"
         self.last = f"{{seat {self.seat}}} drops a disc in column {column}."
         for down, right in [(0, 1), (1, 0), (1, 1), (1, -1)]:
             ahead = self.run(row, column, down, right)
@@ -77,9 +79,12 @@ class Match:
             if cell != EMPTY:
                 disc = {"shape": "circle", "x": x, "y": y, "from": [x, -1], "id": f"{x} {y}", "seat": DISCS.index(cell)}
                 shapes.append(disc)
+                if disc["id"] == self.last_disc:
+                    shapes.append({**disc, "shape": "ring", "id": f"last {x} {y}", "size": 0.5, "colour": "white"})
         shapes += [{"shape": "line", "points": self.four, "size": 0.15, "colour": "white"}]
         grid = [[{EMPTY: "", "red": "X", "yellow": "O"}[cell] for cell in cells] for cells in self.board]
-        return {"width": width, "height": height, "shapes": shapes, "grid": grid, "caption": self.last}
+        labels = {"column_labels": list(range(width)), "row_labels": list(range(height))}
+        return {"width": width, "height": height, "shapes": shapes, **labels, "grid": grid, "caption": self.last}
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""Draws a Pelita maze for the terminal and the replay viewer."""
+"""Draws a Pelita maze for the terminal and the replay viewer, and tells what happens in it."""
 
 from __future__ import annotations
 
@@ -8,7 +8,32 @@ from typing import Any
 LETTERS = "axby"
 
 
-def draw(maze: dict[str, Any], state: dict[str, Any] | None, viewer: int | None) -> dict[str, Any]:
+class Story:
+    """The latest event. Both teams are told of each, and one of their own bots is at every kill."""
+
+    def __init__(self) -> None:
+        self.caption = ""
+        self.knockouts: list[tuple[int, int]] = []
+        self.kills = [0] * len(LETTERS)
+        self.score = [0, 0]
+
+    def follow(self, state: dict[str, Any]) -> None:
+        """Takes in the state after a move."""
+        killers = [index for index, kills in enumerate(state["kills"]) if kills > self.kills[index]]
+        self.knockouts = [state["bots"][index] for index in killers]
+        events = []
+        for seat, points in enumerate(state["score"]):
+            if any(index % 2 == seat for index in killers):
+                events.append(f"{{seat {seat}}} catches a bot of {{seat {1 - seat}}}.")
+            elif points > self.score[seat]:
+                events.append(f"{{seat {seat}}} eats a pellet.")
+        self.kills = list(state["kills"])
+        self.score = list(state["score"])
+        if events:
+            self.caption = " ".join([*events, f"The score is {self.score[0]} to {self.score[1]}."])
+
+
+def draw(maze: dict[str, Any], state: dict[str, Any] | None, story: Story, viewer: int | None) -> dict[str, Any]:
     """A team's own view leaves out the enemy's bots, since it knows their positions only roughly."""
     width, height = maze["shape"]
     food = sorted(state["food"][0] | state["food"][1]) if state else sorted(maze["food"])
@@ -29,8 +54,7 @@ def draw(maze: dict[str, Any], state: dict[str, Any] | None, viewer: int | None)
     for index, (x, y) in bots:
         grid[y][x] = LETTERS[index]
         shapes.append({"shape": "circle", "id": index, "x": x, "y": y, "seat": index % 2, "label": LETTERS[index]})
+    shapes += [{"shape": "knockout", "x": x, "y": y, "size": 1.8} for x, y in story.knockouts]
 
-    left, right = state["score"] if state else (0, 0)
-    caption = f"{{seat 0}} has {left} points, and {{seat 1}} has {right}."
     text = "\n".join("".join(row) for row in grid)
-    return {"width": width, "height": height, "shapes": shapes, "text": text, "caption": caption}
+    return {"width": width, "height": height, "shapes": shapes, "text": text, "caption": story.caption}

@@ -7,7 +7,7 @@ from typing import Any
 
 import pelita.game as game
 from botbout_engine import Engine, Forfeit, serve
-from drawing import draw
+from drawing import Story, draw
 from pelita.layout import get_legal_positions
 from pelita.maze_generator import generate_maze
 
@@ -24,12 +24,14 @@ class Pelita(Engine):
         for team, name in zip(bots, ("left", "right")):
             team.team_name = name
         sizes = [self.options[key] for key in ("trapped_food", "food", "width", "height")]
+        self.story = Story()
         self.maze = generate_maze(*sizes, rng=self.random)
         settings = {"max_rounds": self.options["rounds"], "rng": self.random, "print_result": False}
         self.game_state = game.setup_game(bots, layout_dict=self.maze, **settings)
         while not self.game_state["gameover"]:
             self.game_state["team_time"] = [0, 0]  # Bots are sent these times, which a replay could not repeat.
             self.game_state = game.play_turn(self.game_state)
+            self.story.follow(self.game_state)
 
     def legal(self, seat: int) -> list[dict[str, Any]]:
         assert self.game_state
@@ -43,7 +45,7 @@ class Pelita(Engine):
         return list(self.game_state["score"]) if self.game_state else [0, 0]
 
     def picture(self, viewer: int | None) -> dict[str, Any]:
-        return draw(self.maze, self.game_state, viewer)
+        return draw(self.maze, self.game_state, self.story, viewer)
 
 
 serve(Pelita)

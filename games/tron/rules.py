@@ -20,6 +20,7 @@ class Tron(Rules):
         self.board = [[FREE] * width for _ in range(height)]
         self.heads: dict[int, tuple[int, int]] = {}
         self.trails: dict[int, list[tuple[int, int]]] = {}
+        self.wrecks: dict[int, tuple[int, int]] = {}
 
         # The cycles start evenly spaced around an ellipse, with a random rotation.
         rotation = self.random.random()
@@ -34,6 +35,7 @@ class Tron(Rules):
         self.seats = len(state["heads"])
         self.heads = {seat: (head[0], head[1]) for seat, head in enumerate(state["heads"]) if head}
         self.trails = {}
+        self.wrecks = {}
         return int(state["you"])
 
     def enter(self, seat: int, x: int, y: int) -> None:
@@ -71,6 +73,7 @@ class Tron(Rules):
         cells = list(goals.values())
         # A cycle crashes into a wall, or into another cycle that enters the same cell.
         crashed = [seat for seat, cell in goals.items() if not self.is_free(*cell) or cells.count(cell) > 1]
+        self.wrecks.update({seat: self.heads[seat] for seat in crashed})
         self.heads = {}
         for seat in sorted(goals.keys() - crashed):
             self.enter(seat, *goals[seat])
@@ -81,9 +84,14 @@ class Tron(Rules):
 
     def picture(self, viewer: int | None) -> dict[str, Any]:
         walls = [{"shape": "line", "id": -1 - seat, "seat": seat, "points": way} for seat, way in self.trails.items()]
-        cycle = {"shape": "circle", "size": 1.2, "label": "@"}
+        cycle = {"shape": "circle", "size": 1.3}
         cycles = [{**cycle, "id": seat, "seat": seat, "x": x, "y": y} for seat, (x, y) in self.heads.items()]
-        return {"width": len(self.board[0]), "height": len(self.board), "shapes": walls + cycles}
+        crash = {"shape": "crash", "size": 1.9}
+        wrecks = [{**crash, "id": f"x{seat}", "seat": seat, "x": x, "y": y} for seat, (x, y) in self.wrecks.items()]
+        grid = [list(row) for row in self.board]  # for a terminal
+        for x, y in self.heads.values():
+            grid[y][x] = "@"
+        return {"width": len(grid[0]), "height": len(grid), "shapes": walls + cycles + wrecks, "grid": grid}
 
 
 serve(Tron)

@@ -12,6 +12,7 @@ from typing import Any
 import gymnasium
 import numpy
 from botbout_rules import ENCODER, Illegal, Rules
+from env_actions import action_name
 from env_frames import FrameBudget
 from env_values import decode_space, encode, encode_space, parse_action
 
@@ -68,7 +69,8 @@ class EnvironmentRules(Rules):
         self.turns: dict[int, AgentTurn] = {}
         self.steps = 0
         self.last_observations: dict[int, Any] = {}
-        self.last_actions: dict[int, Any] = {}
+        # What each seat played in the last step, in words.
+        self.last_actions: dict[int, str] = {}
         self.frames = FrameBudget()
         # Some environments pass the seed to code that takes only 31 bits, and some use the global generators.
         seed = self.options["reset_seed"] if self.options["reset_seed"] >= 0 else self.seed % 2**31
@@ -108,7 +110,7 @@ class EnvironmentRules(Rules):
 
     def play(self, moves: dict[int, Any]) -> None:
         actions = {seat: self.parse(seat, move) for seat, move in moves.items()}
-        self.last_actions = {seat: move["action"] for seat, move in moves.items()}
+        self.last_actions = {seat: self.describe(seat, action) for seat, action in actions.items()}
         self.turns = {}
         self.steps += 1
         self.step(actions)
@@ -120,9 +122,10 @@ class EnvironmentRules(Rules):
     def scores(self) -> list[float]:
         return self.totals
 
-    def action_name(self, action: Any) -> str:
-        meanings = getattr(self.env.unwrapped, "get_action_meanings", None)
-        return str(meanings()[action]) if meanings and isinstance(action, int) else quote(action)
+    def describe(self, seat: int, action: Any) -> str:
+        """The action's name, or else its value with the numbers rounded."""
+        name = action_name(self.env.unwrapped, self.turns[seat].action_space, action)
+        return name or quote(json.loads(ENCODER.encode(action), parse_float=lambda text: round(float(text), 2)))
 
     def observation_text(self, seat: int) -> str:
         if seat not in self.last_observations:
@@ -147,7 +150,7 @@ class EnvironmentRules(Rules):
     def picture(self, viewer: int | None) -> dict[str, Any]:
         """A rendering shows the whole environment, so a seat's view has only its own observation and action."""
         shown = [seat for seat in self.last_actions if viewer in (None, seat)]
-        caption = "; ".join(f"{{seat {seat}}}: {self.action_name(self.last_actions[seat])}" for seat in shown)
+        caption = "; ".join(f"{{seat {seat}}}: {self.last_actions[seat]}" for seat in shown)
         if viewer is not None:
             return {"text": self.observation_text(viewer), "caption": caption}
         text = self.observation_text(min(self.turns or self.last_actions, default=0))

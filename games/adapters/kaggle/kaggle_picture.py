@@ -28,16 +28,20 @@ def describe_step(moves: dict[int, Any], failed: set[int]) -> str:
     return " ".join(sentences)
 
 
-def draw_connectx(observation: Any, configuration: Any) -> dict[str, Any]:
+def draw_connectx(observation: Any, before: Any, configuration: Any) -> dict[str, Any]:
     shapes = [{"w": configuration.columns, "h": configuration.rows, "colour": "#e0b13c"}]
     for cell, mark in enumerate(observation.board):
         y, x = divmod(cell, configuration.columns)
         disc = {"id": cell, "seat": mark - 1, "from": [x, -1]} if mark else {"colour": "#2a2d36"}
         shapes.append({"shape": "circle", "x": x, "y": y, **disc})
-    return {"width": configuration.columns, "height": configuration.rows, "shapes": shapes}
+        if mark != before.board[cell]:
+            ring = {"shape": "ring", "id": f"last {cell}", "size": 0.5, "colour": "white"}
+            shapes.append({**disc, **ring, "x": x, "y": y})
+    labels = list(range(configuration.columns))
+    return {"width": configuration.columns, "height": configuration.rows, "shapes": shapes, "column_labels": labels}
 
 
-def draw_geese(observation: Any, configuration: Any) -> dict[str, Any]:
+def draw_geese(observation: Any, before: Any, configuration: Any) -> dict[str, Any]:
     shapes = [{"w": configuration.columns, "h": configuration.rows, "colour": "#12303f"}]
     for cell in observation.food:
         y, x = divmod(cell, configuration.columns)
@@ -45,12 +49,15 @@ def draw_geese(observation: Any, configuration: Any) -> dict[str, Any]:
     for seat, goose in enumerate(observation.geese):
         for index, cell in enumerate(goose):
             y, x = divmod(cell, configuration.columns)
-            part = {"size": 0.7} if index else {"shape": "circle", "size": 0.95, "label": str(len(goose))}
+            part = {"size": 0.7} if index else {"shape": "circle", "size": 0.95, "label": str(seat)}
             shapes.append({"x": x, "y": y, "seat": seat, **part})
+        if before.geese[seat] and not goose:
+            y, x = divmod(before.geese[seat][0], configuration.columns)
+            shapes.append({"shape": "knockout", "id": seat, "x": x, "y": y, "seat": seat})
     return {"width": configuration.columns, "height": configuration.rows, "shapes": shapes}
 
 
-def draw_orbits(observation: Any, _configuration: Any) -> dict[str, Any]:
+def draw_orbits(observation: Any, _before: Any, _configuration: Any) -> dict[str, Any]:
     """A cell is four units of the game's square of 100."""
 
     def body(x: float, y: float, radius: float, owner: int) -> dict[str, Any]:
@@ -65,7 +72,7 @@ def draw_orbits(observation: Any, _configuration: Any) -> dict[str, Any]:
     return {"width": 25, "height": 25, "shapes": shapes}
 
 
-PAINTERS: dict[str, Callable[[Any, Any], dict[str, Any]]] = {
+PAINTERS: dict[str, Callable[[Any, Any, Any], dict[str, Any]]] = {
     "connectx": draw_connectx,
     "hungry_geese": draw_geese,
     "orbit_wars": draw_orbits,
@@ -77,7 +84,8 @@ def list_fields(observation: Any) -> str:
     return "\n".join(f"{key}: {shorten(value, MAX_FIELD_CHARACTERS)}" for key, value in fields.items())
 
 
-def draw(environment: Any, state: list[Any]) -> dict[str, Any]:
+def draw(environment: Any, state: list[Any], before: Any) -> dict[str, Any]:
+    """What differs from the observation `before` is marked."""
     observation = state[0].observation
     text = ""
     # The library's text is not needed to play, and some games fail to make it.
@@ -87,12 +95,13 @@ def draw(environment: Any, state: list[Any]) -> dict[str, Any]:
     if not text or not isinstance(text, str):
         text = list_fields(observation)
     painter = PAINTERS.get(environment.name)
-    shapes = painter(observation, environment.configuration) if painter else {}
+    shapes = painter(observation, before, environment.configuration) if painter else {}
     return {**shapes, "text": "\n".join(text.splitlines()[-MAX_LINES:])}
 
 
 def draw_for_spectator(environment: Any) -> dict[str, Any]:
-    return draw(environment, environment.state)
+    previous_state = environment.steps[max(0, len(environment.steps) - 2)]
+    return draw(environment, environment.state, previous_state[0].observation)
 
 
 def draw_for_seat(environment: Any, observation: Any) -> dict[str, Any]:
@@ -101,4 +110,4 @@ def draw_for_seat(environment: Any, observation: Any) -> dict[str, Any]:
         return {"text": "No observation yet."}
     if environment.name not in OPEN_BOARDS:
         return {"text": list_fields(observation)}
-    return draw(environment, [SimpleNamespace(observation=observation)])
+    return draw(environment, [SimpleNamespace(observation=observation)], observation)

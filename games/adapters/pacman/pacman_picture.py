@@ -25,6 +25,24 @@ def describe_move(agent: int, action: str) -> str:
     return f"Agent {agent} of {{seat {agent % 2}}} plays {action}"
 
 
+def eaten_agents(mover: int, before: Any, after: Any) -> list[int]:
+    """The engine gives an agent that was eaten its starting configuration again."""
+    return [
+        index
+        for index, (old, new) in enumerate(zip(agents_of(before), agents_of(after)))
+        if new.configuration is new.start and (index == mover or old.configuration is not old.start)
+    ]
+
+
+def knockout_shapes(mover: int, action: str, before: Any, after: Any) -> list[dict[str, Any]]:
+    """A mark on the cell that the mover entered, if an agent was eaten there."""
+    if not eaten_agents(mover, before, after):
+        return []
+    x, y = agents_of(before)[mover].configuration.pos
+    dx, dy = HEADINGS.get(action, (0, 0))
+    return [{"shape": "knockout", "x": x + dx, "y": before.data.layout.height - 1 - y + dy, "size": 1.8}]
+
+
 def describe_events(mover: int, before: Any, after: Any) -> list[str]:
     """What a move did, apart from moving."""
     events = []
@@ -35,10 +53,8 @@ def describe_events(mover: int, before: Any, after: Any) -> list[str]:
         events.append(f"brings home {returned} {'dot' if returned == 1 else 'dots'}")
     if len(after.data.capsules) < len(before.data.capsules):
         events.append("eats a capsule")
-    for index, (old, new) in enumerate(zip(old_agents, new_agents)):
-        # The engine gives an agent that was eaten its starting configuration again.
-        if new.configuration is new.start and (index == mover or old.configuration is not old.start):
-            events.append("is eaten" if index == mover else f"eats agent {index}")
+    for index in eaten_agents(mover, before, after):
+        events.append("is eaten" if index == mover else f"eats agent {index}")
     return events
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from botbout_engine import Engine, Forfeit, serve
 from pacman_engine import engine_folder, engine_module, member, spelling
-from pacman_picture import describe_events, describe_move, draw
+from pacman_picture import describe_events, describe_move, draw, knockout_shapes
 
 capture = engine_module("capture")
 layouts = engine_module("layout")
@@ -110,7 +110,9 @@ class Pacman(Engine):
             return draw(self.game.state, "")
         agent, action = self.history[-1]
         events = describe_events(agent, self.before_move, self.game.state)
-        return draw(self.game.state, " and ".join([describe_move(agent, action), *events]) + ".")
+        picture = draw(self.game.state, " and ".join([describe_move(agent, action), *events]) + ".")
+        picture["shapes"] += knockout_shapes(agent, action, self.before_move, self.game.state)
+        return picture
 
 
 serve(Pacman)

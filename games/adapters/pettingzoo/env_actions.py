@@ -1,0 +1,1 @@
+../gymnasium/env_actions.py
