@@ -27,15 +27,7 @@ fn pelita(report: &mut Report) {
     let mut own_runner = Command::new("pelita");
     own_runner.args(["--null", "--seed", "1", "explorer.py", "explorer.py"]);
     let ours = "play pelita explorer.py explorer.py --seed 1 --sandbox jail --record match.json";
-    let (seconds, baseline) = median_pair(ours, &mut own_runner);
-
-    let unit = format!("x its own runner: {seconds:.2} s against {baseline:.2} s");
-    report.check(
-        "A Pelita match",
-        seconds / baseline,
-        &unit,
-        Documented::Overhead(2.0),
-    );
+    compare(report, "A Pelita match", ours, &mut own_runner, 2.0);
 }
 
 /// A whole match of Orbit Wars between the game's own starter agents.
@@ -51,24 +43,19 @@ fn kaggle(report: &mut Report) {
     ]);
     let ours = "play kaggle:orbit_wars starter:starter starter:starter --rule seed=42 --seed 1 \
                 --sandbox jail --record match.json";
-    let (seconds, baseline) = median_pair(ours, &mut own_runner);
-
-    let unit = format!("x its own runner: {seconds:.2} s against {baseline:.2} s");
-    report.check(
-        "A Kaggle match",
-        seconds / baseline,
-        &unit,
-        Documented::Overhead(1.5),
-    );
+    compare(report, "A Kaggle match", ours, &mut own_runner, 1.2);
 }
 
-/// Times Botbout and the baseline alternately, and returns the pair with the median ratio.
-fn median_pair(arguments: &str, baseline: &mut Command) -> (f64, f64) {
+/// Times Botbout and the baseline alternately, and checks the median ratio against `most`.
+fn compare(report: &mut Report, name: &str, arguments: &str, baseline: &mut Command, most: f64) {
     let mut pairs = Vec::new();
     for _ in 0..PAIRS {
         pairs.push((botbout(arguments).seconds, run(baseline).seconds));
     }
     let ratio = |(ours, theirs): &(f64, f64)| ours / theirs;
     pairs.sort_by(|a, b| ratio(a).total_cmp(&ratio(b)));
-    pairs[PAIRS / 2]
+
+    let (ours, theirs) = pairs[PAIRS / 2];
+    let unit = format!("x its own runner: {ours:.2} s against {theirs:.2} s");
+    report.check(name, ours / theirs, &unit, Documented::Overhead(most));
 }

@@ -19,7 +19,7 @@ import time
 TYPE_CHECKING = False  # Importing typing would slow every launch, and only a type checker needs it.
 if TYPE_CHECKING:
     from types import ModuleType
-    from typing import Any, Sequence, TextIO
+    from typing import Any, Callable, Sequence, TextIO
 
     # An object's number, followed by the indexes that lead to a part of it.
     Address = Sequence[Any]
@@ -150,10 +150,14 @@ def run_call(request: dict[str, Any]) -> str:
         return "{}"
     if request["kind"] == "call":
         return reply_to_call(result)
+    return reply_with_move(result, request["method"])
+
+
+def reply_with_move(move: Any, method: str) -> str:
     try:
-        return json.dumps({"value": to_json(result)}, allow_nan=False)
+        return json.dumps({"value": to_json(move)}, allow_nan=False)
     except (TypeError, ValueError, RecursionError) as error:
-        return json.dumps({"error": f"`{request['method']}` did not return a usable move: {error}"})
+        return json.dumps({"error": f"`{method}` did not return a usable move: {error}"})
 
 
 def reply_to_call(result: Any) -> str:
@@ -168,13 +172,18 @@ def reply_to_call(result: Any) -> str:
 def serve(agent: Any) -> None:
     """Run the engine's calls on `agent`, which is usually the submission's module or an object made from it."""
     objects[0] = agent
+    answer_lines(lambda line: run_call(json.loads(line)))
+
+
+def answer_lines(answer: Callable[[str], str]) -> None:
+    """Send what `answer` returns for each line of stdin. The submission can reach neither stream."""
     replies = reserve_stdout()
     sys.stdout = sys.stderr
     requests = sys.stdin
     # A call to input() in the submission must not consume a request.
     sys.stdin = open(os.devnull)  # noqa: SIM115
     for line in requests:
-        reply = run_call(json.loads(line))
+        reply = answer(line)
         sys.stderr.flush()
         print(end=reply + "\n", file=replies, flush=True)
 

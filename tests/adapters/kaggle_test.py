@@ -66,7 +66,16 @@ class KaggleTest(AdapterTest):
         self.write("sloppy.py", "def agent(observation):\n    return [7]")
         record = self.play("kaggle:orbit_wars", "starter:random", "sloppy.py", episodeSteps=5)
         self.assertEqual(record["result"]["places"], [1, 2])
+        self.assertEqual(faults_in(record), [(1, "illegal")])
         self.assertIn("sloppy is disqualified.", "\n".join(self.replay()))
+
+    def test_an_action_that_the_game_rejects_is_a_fault_with_its_reason(self):
+        self.write("stubborn.py", "def agent(observation):\n    return 0")
+        record = self.play("kaggle:connectx", "stubborn.py", "stubborn.py")
+        self.assertEqual(faults_in(record), [(0, "illegal")])
+        self.assertIn("last action, 0: Invalid column: 0", record["turns"][-1]["fault"]["message"])
+        self.assertEqual(record["result"]["places"], [2, 1])
+        self.botbout("verify", "match.json")
 
     def test_the_others_play_on_after_a_crash(self):
         self.write("crash.py", "def agent(observation):\n    raise ValueError")
@@ -88,6 +97,17 @@ class KaggleTest(AdapterTest):
         self.assertEqual(*inputs)
         self.assertEqual(*views)
         self.assertNotEqual(*spectator_views)
+
+    def test_every_command_takes_the_game(self):
+        self.assert_every_command_works("kaggle:connectx", rows=4, columns=4)
+
+    def test_a_record_of_another_release_opens_although_its_adapter_differed(self):
+        record = self.play("kaggle:rps", "starter:rock", "starter:paper", episodeSteps=3)
+        record["own_game"]["hash"] = "0" * 64
+        self.write("match.json", json.dumps(record))
+        self.assertIn("has changed", self.botbout("verify", "match.json", succeeds=False))
+        self.write("match.json", json.dumps({**record, "botbout": "0.2.9"}))
+        self.botbout("verify", "match.json")
 
     def test_games_are_listed_or_refused_with_a_reason(self):
         self.assertIn("hungry_geese", self.botbout("games", "kaggle"))

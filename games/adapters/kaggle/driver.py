@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import os
 import sys
 
-from botbout_driver import load_submission, reserve_stdout, to_json
+from botbout_driver import answer_lines, load_submission, reply_with_move
 from kaggle_library import call_agent, select_game
 
 TYPE_CHECKING = False  # Importing typing would slow every launch.
@@ -27,6 +28,7 @@ class AttributeDict(dict):  # type: ignore[type-arg]
         self[name] = value
 
 
+@functools.lru_cache(maxsize=None)
 def load_agent(game: str) -> Any:
     """Kaggle's rule: the agent is the last callable that the file defines or imports, whatever its name."""
     select_game(game)
@@ -36,28 +38,15 @@ def load_agent(game: str) -> Any:
     return callables[-1]
 
 
-def reply_with(action: Any) -> str:
-    try:
-        return json.dumps({"value": to_json(action)}, allow_nan=False)
-    except (TypeError, ValueError, RecursionError) as error:
-        return json.dumps({"error": f"the agent did not return a usable action: {error}"})
+def answer(line: str) -> str:
+    request = json.loads(line, object_hook=AttributeDict)
+    if "rejected" in request:
+        return "{}"
+    agent = load_agent(request.game)
+    request.observation.remainingOverageTime = request.bank
+    request.configuration["__raw_path__"] = os.environ["BOTBOUT_SUBMISSION"]
+    action = call_agent(agent, request.observation, request.configuration)
+    return reply_with_move(action, getattr(agent, "__name__", "agent"))
 
 
-def main() -> None:
-    replies = reserve_stdout()
-    sys.stdout = sys.stderr
-    requests = sys.stdin
-    # A call to input() in the submission must not consume a request.
-    sys.stdin = open(os.devnull)  # noqa: SIM115
-    agent = None
-    for line in requests:
-        request = json.loads(line, object_hook=AttributeDict)
-        if agent is None:
-            agent = load_agent(request.game)
-        request.configuration["__raw_path__"] = os.environ["BOTBOUT_SUBMISSION"]
-        reply = reply_with(call_agent(agent, request.observation, request.configuration))
-        sys.stderr.flush()
-        print(reply, file=replies, flush=True)
-
-
-main()
+answer_lines(answer)

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import functools
+import gc
 import types
 from typing import Any
 
 from kaggle_library import load_game, select_game
+
+SCALARS = frozenset((int, float, str, bool, type(None)))
 
 
 def validator_of(schema: Any) -> Any:
@@ -17,25 +20,28 @@ def validator_of(schema: Any) -> Any:
 
 @functools.lru_cache(maxsize=None)
 def load_library(game: str) -> Any:
-    """Import the library, without two costs of every step that do not affect its result."""
+    """Import the library, without some costs of every step that do not affect its result."""
     select_game(game)
     import kaggle_environments as library
 
     # The first use of a name runs the package's `__init__.py`, which registers the game.
     assert library.environments is not None
     load_game()
+    struct = library.utils.Struct
 
     def structify(value: Any) -> Any:
         """The library's version also makes a call for each number."""
         if isinstance(value, list):
-            return [structify(item) if isinstance(item, (list, dict)) else item for item in value]
+            return list(value) if SCALARS.issuperset(map(type, value)) else [structify(item) for item in value]
         if isinstance(value, dict):
-            return library.utils.Struct(**{key: structify(item) for key, item in value.items()})
+            return struct(**{key: item if type(item) in SCALARS else structify(item) for key, item in value.items()})
         return value
 
     library.core.structify = structify
     # jsonschema.validate would check the schema itself again for each action.
     library.utils.jsonschema = types.SimpleNamespace(validate=lambda data, schema: validator_of(schema).validate(data))
+    # The library keeps every step, and the garbage collector would scan them all again and again.
+    gc.set_threshold(100_000)
     return library
 
 

@@ -17,6 +17,7 @@ from kaggle_library import random_action
 from kaggle_picture import describe_step, draw_for_seat, draw_for_spectator
 
 FAILED_STATUSES = ("ERROR", "INVALID", "TIMEOUT")
+INVALID_PREFIX = "Invalid Action: "
 # What a game raises on an action that passes its schema but has the wrong form, such as 3.0 for a column.
 ACTION_ERRORS = (TypeError, ValueError, LookupError, AttributeError, OverflowError)
 
@@ -51,32 +52,46 @@ class Kaggle(Rules):
         self.validator = validator_of(self.action_schema)
         # The seats that have failed. Some games overwrite their status when the match ends.
         self.failed: set[int] = set()
+        # The library rejects some actions only during a step, when their turns are over. Each such seat gets one more
+        # turn, which fails with this message.
+        self.rejections: dict[int, str] = {}
+        # The library says why it rejects an action only in its debug messages.
+        self.debug_messages: list[str] = []
+        self.environment.debug_print = self.debug_messages.append
         self.last_moves: dict[int, Any] = {}
         # The last observation that each seat was due to answer. As JSON, it is safe from the game's later changes.
         self.seen: dict[int, str] = {}
         self.observe()
 
     def observe(self) -> None:
-        for seat in self.due():
+        for seat in self.active_seats():
             self.seen[seat] = ENCODER.encode(observation_of(self.environment, seat))
 
     def last_seen(self, seat: int) -> Any:
         return self.library.utils.structify(json.loads(self.seen.get(seat, "null")))
 
     def due(self) -> list[int]:
+        return sorted(self.rejections) or self.active_seats()
+
+    def active_seats(self) -> list[int]:
         return [seat for seat in range(self.seats) if self.environment.state[seat].status == "ACTIVE"]
 
     def prompt(self, seat: int, fresh: bool) -> list[dict[str, Any]]:
         banks_ms = self.clocks["banks_ms"]
-        bank = banks_ms[seat] / 1000 if banks_ms else 0
         request = {
             "game": self.options["environment"],
-            "observation": {**observation_of(self.environment, seat), "remainingOverageTime": bank},
+            "bank": banks_ms[seat] / 1000 if banks_ms else 0,
             "configuration": {**self.environment.configuration, "actTimeout": self.clocks["move_ms"] / 1000},
         }
-        return [lines(ENCODER.encode(request) + "\n")]
+        if seat in self.rejections:
+            request["rejected"] = self.last_moves[seat]
+        # Encoding the observation is the slowest part of a turn, so its JSON is reused.
+        other_fields = ENCODER.encode(request).removeprefix("{")
+        return [lines(f'{{"observation":{self.seen[seat]},{other_fields}\n')]
 
     def read(self, seat: int, replies: list[str]) -> Any:
+        if seat in self.rejections:
+            raise Illegal(self.rejections[seat])
         return parse_reply(replies[-1])
 
     def check(self, seat: int, move: Any) -> None:
@@ -105,26 +120,48 @@ class Kaggle(Rules):
         is_timeout = self.faults[seat] == "timeout"
         return self.library.errors.DeadlineExceeded() if is_timeout else RuntimeError(self.faults[seat])
 
-    def step(self, actions: list[Any], movers: list[int]) -> None:
-        """If the game chokes on some actions, put out the fewest seats without whose actions it does not."""
+    def step(self, actions: list[Any], movers: list[int]) -> dict[int, str]:
+        """If the game chokes on some actions, put out the fewest seats without whose actions it does not.
+
+        Return those seats, each with the exception.
+        """
+        problem = ""
         for count in range(len(movers) + 1):
             for culprits in itertools.combinations(movers, count):
                 rejected = RuntimeError("the game cannot read the action")
+                self.debug_messages.clear()
                 try:
                     # The library works on a copy of the state, so a step that fails can be tried again.
                     self.environment.step([rejected if seat in culprits else each for seat, each in enumerate(actions)])
-                except ACTION_ERRORS:
+                except ACTION_ERRORS as error:
                     if count == len(movers):
                         raise
+                    problem = f"{type(error).__name__}: {error}"
                 else:
-                    self.failed.update(culprits)
-                    return
+                    return dict.fromkeys(culprits, problem)
+        raise AssertionError("the last attempt either returns or raises")
+
+    def invalid_actions(self, movers: list[int]) -> dict[int, str]:
+        """The seats whose actions the last step called invalid, each with the reason if the game gave one."""
+        seats = [seat for seat in movers if self.environment.state[seat].status == "INVALID"]
+        reasons = [line.removeprefix(INVALID_PREFIX) for line in self.debug_messages if line.startswith(INVALID_PREFIX)]
+        if len(reasons) != len(seats):
+            reasons = ["it is invalid"] * len(seats)
+        return dict(zip(seats, reasons))
 
     def play(self, moves: dict[int, Any]) -> None:
+        if self.rejections:
+            self.rejections = {}
+            return
+        movers = sorted(moves)
         players = range(len(self.environment.state))
-        self.step([self.action_of(seat, moves) for seat in players], sorted(moves))
-        state = self.environment.state
-        self.failed.update(seat for seat in moves if state[seat].status in FAILED_STATUSES)
+        unreadable = self.step([self.action_of(seat, moves) for seat in players], movers)
+        for seat, reason in {**self.invalid_actions(movers), **unreadable}.items():
+            if seat not in self.failed:
+                action = json.dumps(moves[seat])[:200]
+                self.rejections[seat] = f"the game rejected the agent's last action, {action}: {reason[:200]}"
+        self.failed.update(self.rejections)
+        self.failed.update(seat for seat in movers if self.environment.state[seat].status in FAILED_STATUSES)
         self.last_moves = moves
         self.observe()
 
