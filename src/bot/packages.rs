@@ -85,7 +85,10 @@ impl BotRunner {
         if requirements.is_empty() {
             return Ok(PackageVersions::new());
         }
-        let installed = self.installed_versions(requirements)?;
+        let names: Vec<&str> = requirements.iter().map(Requirement::name).collect();
+        let installed = self
+            .packages
+            .get(&names.join(" "), || self.installed_versions(&names))?;
         let mut problems = Vec::new();
         let mut to_install = Vec::new();
         for requirement in requirements {
@@ -114,13 +117,9 @@ impl BotRunner {
     }
 
     /// Asks Python in the sandbox, where it sees the same packages as a bot does.
-    fn installed_versions(&self, requirements: &[Requirement]) -> Result<PackageVersions> {
+    fn installed_versions(&self, names: &[&str]) -> Result<PackageVersions> {
         let mut arguments = vec![lossy(&self.scripts.join(PROBE_SCRIPT))];
-        arguments.extend(
-            requirements
-                .iter()
-                .map(|requirement| requirement.name.clone()),
-        );
+        arguments.extend(names.iter().map(ToString::to_string));
         let mut program = self.installed(PYTHON.name(), arguments)?;
         program.read.push(self.scripts.clone());
         set_env(&mut program, &[("PYTHONNOUSERSITE", "1")]);

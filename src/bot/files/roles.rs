@@ -46,6 +46,14 @@ enum Landmark {
 }
 
 impl Landmarks {
+    pub fn among<'a>(paths: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut landmarks = Self::default();
+        for path in paths {
+            landmarks.note(path);
+        }
+        landmarks
+    }
+
     pub fn note(&mut self, path: &str) {
         for (folder, name) in steps(path) {
             let found = match name {

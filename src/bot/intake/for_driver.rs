@@ -108,10 +108,7 @@ impl DrivenSubmission<'_> {
 
     /// The student's own files, without installed packages and build output.
     fn own_paths(&self) -> impl Iterator<Item = &str> {
-        let mut landmarks = Landmarks::default();
-        for path in self.files.paths() {
-            landmarks.note(path);
-        }
+        let landmarks = Landmarks::among(self.files.paths());
         self.files
             .paths()
             .filter(move |path| landmarks.role(path, 0) == FileRole::Own)

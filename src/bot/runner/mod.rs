@@ -9,6 +9,7 @@ use std::time::Duration;
 use self::program::{lossy, program_at, set_env};
 use super::files::Files;
 use super::memo::Memo;
+use super::packages::PackageVersions;
 use super::runtime::grants::Runtime;
 use super::runtime::installed::InstalledRuntimes;
 use super::runtime::tool::{MinimumVersion, ToolSpec, version_number};
@@ -49,6 +50,8 @@ pub struct BotRunner {
     /// The staged folder that holds [`SCRIPTS`].
     pub(in crate::bot) scripts: PathBuf,
     versions: Memo<Result<String>>,
+    /// The installed versions of each list of Python packages that was asked for.
+    pub(in crate::bot) packages: Memo<Result<PackageVersions>>,
 }
 
 impl BotRunner {
@@ -61,6 +64,7 @@ impl BotRunner {
             warm,
             scripts,
             versions: Memo::default(),
+            packages: Memo::default(),
         })
     }
 

@@ -32,10 +32,7 @@ impl Kit {
 
     /// The source files of a submission, without the kit's, installed packages and build output.
     pub fn own_source(&self, submission: &Files) -> Files {
-        let mut landmarks = Landmarks::default();
-        for path in submission.paths() {
-            landmarks.note(path);
-        }
+        let landmarks = Landmarks::among(submission.paths());
         let is_own = |path: &str| {
             let is_vendored = path.split('/').any(|name| name == "vendor");
             // Some projects keep their own scripts in `bin`.

@@ -184,6 +184,11 @@ impl Conversation {
         true
     }
 
+    /// Whether this turn is an [`Exchange::Line`].
+    pub fn is_line_exchange(&self) -> bool {
+        matches!(self.reply_end, ReplyEnd::LineBreak)
+    }
+
     pub fn is_holding_back(&self) -> bool {
         self.delivery == InputDelivery::HeldBack
     }

@@ -9,6 +9,7 @@ use nix::sys::termios::{SetArg, cfmakeraw, tcgetattr, tcsetattr};
 
 /// The most that a pipe can hold.
 const MAX_PIPE_BYTES: u64 = 1 << 20;
+const MIN_READ_BYTES: usize = 16 << 10;
 
 /// The stream stays open across turns. A turn ends when the process exits or replies, not at the
 /// end of its output.
@@ -75,7 +76,7 @@ impl OutputStream {
 
     /// Reads once, which is all that a short reply needs.
     pub fn read_some(&mut self) {
-        self.bytes.reserve(1024);
+        self.bytes.reserve(MIN_READ_BYTES);
         let _ = rustix::io::read(
             &self.reader,
             rustix::buffer::spare_capacity(&mut self.bytes),

@@ -153,6 +153,14 @@ impl Processes {
         }
     }
 
+    /// Ends the turn, but leaves it to [`Processes::refreeze`] to stop the processes. That saves two
+    /// context switches if the next turn comes first.
+    pub fn freeze_later(&mut self) {
+        if let ProcessState::Running = self.state {
+            self.state = ProcessState::Frozen;
+        }
+    }
+
     /// Freezes the processes again, because a host that resumes a suspended job wakes all of them.
     pub fn refreeze(&mut self) {
         self.signal_group(libc::SIGSTOP);

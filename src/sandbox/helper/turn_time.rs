@@ -37,17 +37,24 @@ impl TurnTime {
         }
     }
 
-    /// The CPU time of a turn that has its reply, or `None` if a sample is needed.
-    ///
-    /// A sample costs more than all the rest of a short turn, so it is skipped unless one is due.
-    /// A longer turn needs one, to show where its time went and to check the memory limit.
-    pub fn cpu_of_short_turn(&mut self, meter: &mut CpuMeter) -> Option<Duration> {
+    /// The CPU time of a turn that has its reply, or `None` if a sample is due.
+    pub fn cpu_between_samples(&mut self, meter: &mut CpuMeter) -> Option<Duration> {
         let wall = self.stopwatch.read();
         meter.unsampled += wall.saturating_sub(meter.clock.last_sample_time());
-        let cpu = meter.quick_cpu_time()?;
-        let is_short = cpu < SHORTEST_INTERVAL && wall < cpu + SHORTEST_INTERVAL;
-        let is_sample_due = meter.unsampled >= self.stopwatch.interval();
-        (is_short && !is_sample_due).then_some(cpu)
+        if meter.unsampled >= self.stopwatch.interval() {
+            return None;
+        }
+        meter.quick_cpu_time()
+    }
+
+    /// Like [`TurnTime::cpu_between_samples`], but only for a short turn.
+    ///
+    /// A sample costs more than all the rest of a short turn. A longer turn needs one, to show
+    /// where its time went and to check the memory limit.
+    pub fn cpu_of_short_turn(&mut self, meter: &mut CpuMeter) -> Option<Duration> {
+        let cpu = self.cpu_between_samples(meter)?;
+        let is_short = cpu < SHORTEST_INTERVAL && self.stopwatch.read() < cpu + SHORTEST_INTERVAL;
+        is_short.then_some(cpu)
     }
 
     /// Updates the charged time with a sample that was taken at `wall`.

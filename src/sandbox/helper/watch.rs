@@ -84,13 +84,7 @@ impl<'a> TurnWatch<'a> {
         let wall = self.time.stopwatch.read();
         let mut cpu = Duration::ZERO;
         if let StopReason::Replied(_) = stop {
-            self.supervisor.processes.freeze();
-            let processes = &mut self.supervisor.processes;
-            let known_cpu = match processes.state {
-                ProcessState::EndedAfterReply(exit) => Some(processes.meter.of_this_turn(exit.cpu)),
-                _ => self.time.cpu_of_short_turn(&mut processes.meter),
-            };
-            match known_cpu {
+            match self.freeze_after_reply() {
                 Some(used) => cpu = used,
                 None => stop = self.sample(true).unwrap_or(stop),
             }
@@ -125,6 +119,22 @@ impl<'a> TurnWatch<'a> {
             StopReason::Starved => Err(HostFailure::Starved(launch.into())),
             _ => Ok(launch),
         }
+    }
+
+    /// Freezes a program that has replied. Returns its CPU time, unless that takes a sample.
+    fn freeze_after_reply(&mut self) -> Option<Duration> {
+        let is_rules_program = self.conversation().is_some_and(|it| it.is_line_exchange());
+        let processes = &mut self.supervisor.processes;
+        if let ProcessState::EndedAfterReply(exit) = processes.state {
+            return Some(processes.meter.of_this_turn(exit.cpu));
+        }
+        if is_rules_program {
+            // The rules get several requests in a row, and their time decides no result.
+            processes.freeze_later();
+            return self.time.cpu_between_samples(&mut processes.meter);
+        }
+        processes.freeze();
+        self.time.cpu_of_short_turn(&mut processes.meter)
     }
 
     fn limits(&self) -> &Limits {

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs::{self, File};
+use std::io::Read;
 use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::Path;
 use std::time::Duration;
@@ -13,6 +14,9 @@ use crate::limits::Limits;
 use crate::sandbox::helper::clock::{ThreadSample, ThreadState, UsageSample};
 use crate::sandbox::helper::numbered_entries;
 use crate::units::Size;
+
+/// Most of the files that a sample reads are shorter than this.
+const USUAL_FILE_BYTES: usize = 2048;
 
 pub struct ProcessTree {
     root: i32,
@@ -63,7 +67,12 @@ impl ProcStat {
 
 /// The text of a file in `/proc`. Empty if its process has just ended.
 pub fn read(path: &str) -> String {
-    String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into()
+    // These files report no size, so `fs::read` would take them in pieces of 32 bytes and up.
+    let mut bytes = Vec::with_capacity(USUAL_FILE_BYTES);
+    if let Ok(file) = File::open(path) {
+        let _ = file.take(u64::MAX).read_to_end(&mut bytes);
+    }
+    String::from_utf8_lossy(&bytes).into()
 }
 
 /// Every process whose `field` is `value`.
