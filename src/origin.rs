@@ -6,9 +6,11 @@ use crate::bot::{Files, Runtimes};
 use crate::bundle::{self, Bundle};
 use crate::error::{Error, Result};
 use crate::record::{Checksum, Player, Record};
+use crate::referee::custom::{self, AdapterGame};
 use crate::referee::{LoadedGame, Venue};
 use crate::tournament::ruling::Rulings;
 use crate::tournament::run::{self, Run};
+use crate::{VERSION, text};
 
 /// Where a record's game and bots are stored.
 pub enum RecordOrigin {
@@ -71,9 +73,18 @@ impl RecordOrigin {
             Self::Bundle(bundle) => Some(bundle.game()),
             Self::Standalone => None,
         };
-        let loaded = LoadedGame::reopen(venue, &record.head.setup, own_game, frozen, &|| {
-            venue.guarded_runner(&self.runtimes())
-        })?;
+        let runner = || venue.guarded_runner(&self.runtimes());
+        let loaded = match adapter_of_other_release(record) {
+            Some(game) if frozen.is_none() => {
+                let release = &record.head.botbout;
+                venue.replacements.note_difference(text::printable(&format!(
+                    "the match was played with the adapter of Botbout {release}, and is replayed \
+                     with that of {VERSION}"
+                )));
+                custom::load_adapted(game, &record.head.setup.rules, runner()?)?
+            }
+            _ => LoadedGame::reopen(venue, &record.head.setup, own_game, frozen, &runner)?,
+        };
         loaded.compare_packages(&record.head.packages, venue);
         Ok(loaded)
     }
@@ -112,4 +123,11 @@ impl RecordOrigin {
             Self::Standalone => Ok(None),
         }
     }
+}
+
+/// The record's game, if another release assembled it. Its hash covers that release's adapter, so
+/// this release cannot reproduce it.
+fn adapter_of_other_release(record: &Record) -> Option<AdapterGame> {
+    let source = record.head.own_game.as_ref()?.source.as_ref()?;
+    AdapterGame::parse(source, Path::new("")).filter(|_| record.head.botbout != VERSION)
 }

@@ -105,10 +105,10 @@ impl Conditions {
         Ok(GameSettings {
             limits: loaded.limits_with(toml::Table::new())?,
             source: loaded.source(),
+            is_by_score: loaded.ranks_by_score,
             loaded,
             runtimes,
             seats: None,
-            is_by_score: false,
         })
     }
 

@@ -43,6 +43,7 @@ struct TemplateValues {
     seats: usize,
     /// Whether the game has its own defaults for the limits.
     has_limits: bool,
+    ranks_by_score: bool,
     /// The files of an example submission, by their paths in `submissions/`.
     example: Files,
 }
@@ -63,6 +64,7 @@ pub fn run(args: InitArgs, registry: Registry) -> Result<Exit> {
                 starters,
                 seats: 2,
                 has_limits: example.has_limits(),
+                ranks_by_score: false,
                 example: Files::from_iter([("example.py".into(), example.files[0].1.into())]),
             }
         }
@@ -113,6 +115,7 @@ impl InitArgs {
             game,
             starters: loaded.kit.starter_words().collect(),
             has_limits: !loaded.default_limits.is_empty(),
+            ranks_by_score: loaded.ranks_by_score,
             seats: loaded.usual_seats(),
             example: example_submission(&loaded.kit),
         })
@@ -146,12 +149,15 @@ fn tournament_file(values: &TemplateValues, example: Option<&Example>) -> String
         .chain(&values.starters)
         .map(|word| quoted(word))
         .collect();
-    let stages = if values.seats == 1 {
+    let mut stages = if values.seats == 1 {
         include_str!("templates/solo.toml").into()
     } else {
         include_str!("templates/stages.toml")
             .replace("matches = 2", &format!("matches = {}", values.seats))
     };
+    if values.ranks_by_score {
+        stages = stages.replace("# points = ", "points = ");
+    }
     let head = include_str!("templates/tournament.toml")
         .replace("[\"BOTS\"]", &format!("[{}]", bots.join(", ")))
         .replace("\"GAME\"", &quoted(&values.game));

@@ -26,6 +26,8 @@ pub struct LoadedGame {
     pub misplaced: Vec<String>,
     /// How often bots are launched, unless the limits say otherwise.
     pub launch: Option<LaunchPer>,
+    /// Whether its scores say more than its places, so that they are counted by default.
+    pub ranks_by_score: bool,
     /// The keys under `[limits]` for which the game has its own defaults.
     pub default_limits: toml::Table,
     pub driver: Option<Arc<Driver>>,
@@ -53,6 +55,7 @@ impl LoadedGame {
             adapter: None,
             misplaced: Vec::new(),
             launch: None,
+            ranks_by_score: false,
             default_limits: toml::Table::new(),
             driver: None,
             requirements: Vec::new(),

@@ -74,6 +74,10 @@ class Gymnasium(LibraryTest):
             views.append(first_view(self, 0))
         self.assertEqual(*views)
 
+    def test_every_command_takes_the_game(self):
+        self.assert_every_command_works("gymnasium:CartPole-v1", max_steps=5, render="none")
+        self.assertIn('\npoints = "score"', (self.folder / "event/tournament.toml").read_text())
+
     def test_an_unknown_environment_is_refused(self):
         self.assertIn("CartPole", self.botbout("play", "gymnasium:CartPol-v1", "starter:random", succeeds=False))
 
@@ -115,6 +119,9 @@ class PettingZoo(LibraryTest):
         self.assertEqual(actions(record), played)
         for score, total in zip(record["result"]["scores"], totals.values()):
             self.assertAlmostEqual(score, total, places=9)
+
+    def test_every_command_takes_the_game(self):
+        self.assert_every_command_works("pettingzoo:tictactoe_v3", render="none")
 
     def test_a_masked_action_costs_a_random_one(self):
         self.write_bot("bot.py", "def act(observation): return 4")

@@ -113,6 +113,9 @@ class Matches(LibraryTest):
         first = actions(self.play_cleanly("openspiel:tic_tac_toe", "in-python", "in-js"))[0]
         self.assertIn(f"in-python: x({first // 3},{first % 3})", self.botbout("show", "match.json"))
 
+    def test_every_command_takes_the_game(self):
+        self.assert_every_command_works("openspiel:kuhn_poker")
+
     def test_a_game_that_cannot_be_played_is_refused_with_the_reason(self):
         reasons = {"tic_tac_tow": "`tic_tac_toe`", "go(size=9)": "board_size", "mfg_garnet": "mean-field"}
         for text, reason in reasons.items():

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -42,6 +43,39 @@ class AdapterTest(unittest.TestCase):
         (self.folder / "match.json").unlink(missing_ok=True)
         self.botbout("play", game, *bots, *options, f"--seed={match_seed}", "--record=match.json")
         return json.loads((self.folder / "match.json").read_text())
+
+    def assert_every_command_works(self, game, **rules):
+        """Takes the kit's bot, and a copy that hangs, from `init` to a season's feedback."""
+        self.botbout("init", game, "--dir=event")
+        self.botbout("new", game, "kit")
+        self.botbout("check", "kit", "--matches=1", *[f"--rule={key}={value}" for key, value in rules.items()])
+        shutil.copytree(self.folder / "kit", self.folder / "event/submissions/stalling")
+        for file in (self.folder / "event/submissions/stalling").glob("*.py"):
+            file.write_text(file.read_text().replace("import annotations\n", "import annotations\nwhile True: pass\n"))
+
+        head = (self.folder / "event/tournament.toml").read_text()
+        named = next(line for line in head.splitlines() if line.startswith("game ="))
+        form = "solo" if 'format = "solo"' in head else "round-robin"
+        options = ", ".join(f"{key} = {json.dumps(value)}" for key, value in rules.items())
+        self.write(
+            "event/short.toml",
+            f'{named}\nbots = ["submissions/*"]\nrules = {{ {options} }}\nseason = {{ matches = 1 }}\n'
+            f'stage = [{{ format = "{form}", matches = 1 }}]\n'
+            '[limits]\nmove_time = "500ms"\ntime_bank = "0s"\nstart_time = "1500ms"\nmax_faults = 1\n',
+        )
+        self.botbout("run", "event/short.toml", "--out=run", "--sandbox=landlock")
+        self.botbout("verify", "run")
+        records = {path: json.loads(path.read_text()) for path in (self.folder / "run/matches").rglob("*.json")}
+        stalled = next(path for path, record in records.items() if faults_in(record))
+        self.assertEqual({kind for _seat, kind in faults_in(records[stalled])}, {"timeout"})
+        self.botbout("bundle", str(stalled), "--with-bots", "--to=match.zip")
+        self.assertIn("identical", self.botbout("rerun", "match.zip"))
+
+        self.botbout("pack", "event/short.toml", "--to=pack")
+        self.assertEqual(faults_in(self.play("pack", *["kit"] * len(records[stalled]["players"]))), [])
+        self.botbout("season", "event/short.toml", "--out=season")
+        self.botbout("verify", "season")
+        self.botbout("feedback", "season", "--to=feedback")
 
     def input_of(self, seat):
         return self.botbout("show", "match.json", f"--seat={seat}", "--input")

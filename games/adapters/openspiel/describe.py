@@ -70,6 +70,8 @@ def describe(text: str) -> dict[str, Any]:
     return {
         "name": text.partition("(")[0],
         "seats": game.num_players(),
+        # A game that is only won or lost has returns of at most 1.
+        "rank_by_score": game.max_utility() > 1,
         "options": {"game": text},
         "starters": starters(text, game),
     }

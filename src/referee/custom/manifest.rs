@@ -49,6 +49,8 @@ pub struct GameManifest {
     text: bool,
     #[serde(default)]
     pub lower_is_better: bool,
+    #[serde(default)]
+    pub rank_by_score: bool,
     launch: Option<LaunchPer>,
     #[serde(default)]
     limits: Limits,

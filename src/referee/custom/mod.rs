@@ -188,6 +188,7 @@ pub fn open(frozen: Bot, options: &Options, runner: Arc<BotRunner>) -> Result<Lo
     Ok(LoadedGame {
         rules_program: Some(frozen),
         launch: manifest.launch(),
+        ranks_by_score: manifest.rank_by_score,
         default_limits: manifest.default_limits(&document)?,
         driver,
         requirements,
