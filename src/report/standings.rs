@@ -15,6 +15,9 @@ use crate::tournament::standings::{
 use crate::tournament::tiebreak::Tiebreak;
 use crate::units::{Size, rough_millis, rough_size};
 
+pub const NO_CHAMPION: &str =
+    "There is no champion, because disqualifications left the final without a winner.";
+
 /// The full standings: heading, table, bracket and notes. CSV has only the table, with every
 /// figure.
 pub fn render(standings: &Standings, style: Style) -> String {
@@ -106,6 +109,9 @@ pub fn stage(standings: &Standings, style: Style) -> String {
 pub fn notes(standings: &Standings, figures: &str) -> Vec<String> {
     let rows = &standings.standings;
     let mut notes = Vec::new();
+    if standings.is_title_vacant {
+        notes.push(NO_CHAMPION.into());
+    }
     if rows.iter().any(|row| row.stage != standings.stage) {
         notes.push(format!(
             "Each line's {figures} are from the last stage that its bot played."

@@ -65,6 +65,11 @@ impl MatchId {
         format!("s{}-r{}-p{}", self.stage, self.round, self.series)
     }
 
+    /// The number of the ruling that ordered this attempt, unless it is the first.
+    pub fn ordered_by(self) -> Option<usize> {
+        (self.attempt > 1).then(|| self.attempt as usize - 1)
+    }
+
     /// Whether `prefix` is this id or the start of it, such as the `s2-r1-p3` of its series.
     pub fn is_within(self, prefix: &str) -> bool {
         format!("{self}-").starts_with(&format!("{prefix}-"))

@@ -48,6 +48,18 @@ pub enum RulingAction {
     Revoke { ruling: usize },
 }
 
+impl RulingAction {
+    /// The matches that it names.
+    pub fn matches(&self) -> &[MatchId] {
+        match self {
+            Self::Void { matches } | Self::Replay { matches } | Self::Award { matches, .. } => {
+                matches
+            }
+            _ => &[],
+        }
+    }
+}
+
 impl Digested for Ruling {
     const ORDER: KeyOrder = digest::RULING;
 }

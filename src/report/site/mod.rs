@@ -46,6 +46,8 @@ pub struct Disclosure {
 /// copies.
 struct RunSite<'a> {
     run: &'a Run,
+    /// Tells this run from others that are shown at the same address.
+    id: String,
     loaded: &'a LoadedGame,
     ledger: Ledger<'a>,
     cache: &'a SiteCache,
@@ -66,6 +68,7 @@ impl<'a> RunSite<'a> {
     ) -> Self {
         Self {
             run,
+            id: plan_id(run),
             loaded,
             ledger: Ledger::new(&run.plan, facts),
             cache,
@@ -122,7 +125,7 @@ impl<'a> RunSite<'a> {
             Address::Finals => self.finals_stage().map(|_| pages::presenter(self)),
             Address::FinalsData => self
                 .finals_stage()
-                .map(|number| Ok(data_file(address, &pages::finals(self, stage(number))))),
+                .map(|number| Ok(data_file(address, &pages::finals(self, number)))),
             Address::Stage(number) => stage(number).map(|results| pages::stage(self, results)),
             Address::Cross(number) => stage(number)
                 .filter(|results| has_cross_table(results))
@@ -183,10 +186,15 @@ fn has_cross_table(results: &StageResults<'_>) -> bool {
     !results.stage.has_bracket() && !results.stage.is_solo()
 }
 
+/// The start of the hash of a run's plan.
+fn plan_id(run: &Run) -> String {
+    run.plan.hash()[..12].into()
+}
+
 /// A version string for a served run. Facts are only ever added, so their counts change whenever
 /// the run does. It also changes when the run is replaced or the server restarts. `scripts/live.js`
 /// parses it.
-fn version(run: &Run, facts: &Facts) -> String {
+fn version(run_id: &str, facts: &Facts) -> String {
     static SERVER_START: LazyLock<i64> = LazyLock::new(|| jiff::Timestamp::now().as_microsecond());
     let Facts {
         pairings,
@@ -195,8 +203,7 @@ fn version(run: &Run, facts: &Facts) -> String {
         ..
     } = facts;
     format!(
-        "{}.{}.{}.{}.{}",
-        &run.plan.hash()[..12],
+        "{run_id}.{}.{}.{}.{}",
         *SERVER_START,
         pairings.len(),
         records.len(),

@@ -6,6 +6,7 @@
 
 mod describe;
 mod draw;
+mod flags;
 mod series;
 
 use std::sync::Arc;

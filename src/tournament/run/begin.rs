@@ -12,6 +12,7 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::activity::Heartbeat;
 use super::publish::RunDestination;
 use super::{BOTS, GAME, LOCK, MATCHES, MAX_FILE_SIZE, PLAN, Run, SUPPORT, UNFINISHED};
 use crate::bot::{Bot, Files, is_litter};
@@ -28,7 +29,12 @@ const BEGUN: &str = "begun.json";
 const LOCK_RETRY_DELAY: Duration = Duration::from_millis(100);
 
 /// An exclusive lock on a run folder. The kernel releases it however the process ends.
-pub struct Lock(#[expect(dead_code, reason = "it is held, not read")] File);
+#[expect(dead_code, reason = "its fields are held, not read")]
+pub struct Lock {
+    file: File,
+    /// It only informs `serve`, so the lock works without one.
+    heartbeat: Option<Heartbeat>,
+}
 
 impl Lock {
     /// Fails if [`Lock::take`] would fail on an existing folder, so that a run is refused before
@@ -86,7 +92,10 @@ impl Lock {
             .remedy("wait for it to end, or stop it with Ctrl-C")),
             // Some network file systems have no locks. Publishing never replaces a file, so nothing
             // is lost even there.
-            Ok(()) | Err(TryLockError::Error(_)) => Ok(Self(file)),
+            Ok(()) | Err(TryLockError::Error(_)) => Ok(Self {
+                file,
+                heartbeat: Heartbeat::start(&path).ok(),
+            }),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The run folder. It holds plain files, each published atomically and never replaced.
 
+mod activity;
 mod begin;
 mod facts;
 mod index;
@@ -11,7 +12,9 @@ mod rulings_file;
 mod set_aside;
 
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
+pub use activity::RunActivity;
 pub use begin::Lock;
 pub use facts::{Facts, PairedSeries, Pairing, read_pairing};
 pub use index::RecordIndex;
@@ -44,6 +47,7 @@ const UNFINISHED: &str = "tmp";
 const INDEX: &str = "standings.index";
 const DAMAGED: &str = "damaged";
 const SET_ASIDE: &str = "set-aside";
+const SHARD_HEARTBEAT: &str = "work.heartbeat";
 
 /// The size limit for reading a plan, a pairing or the rulings.
 const MAX_FILE_SIZE: Size = Size::mib(64);
@@ -91,6 +95,13 @@ impl Run {
         })
     }
 
+    /// When the run was created. This tells apart two runs of one tournament file and seed.
+    pub fn created(&self) -> Result<SystemTime> {
+        let path = self.folder.join(PLAN);
+        let modified = path.metadata().and_then(|it| it.modified());
+        modified.doing("read", &path)
+    }
+
     /// The run whose `matches/` holds this record, if any does.
     pub fn around(record: &Path) -> Result<Option<Self>> {
         let record = record.canonicalize().doing("read", record)?;
@@ -107,7 +118,7 @@ impl Run {
     /// Whether `path` is at or below a name that a run or season uses for its own files. Anything
     /// written there would look like damage.
     pub fn is_reserved_path(path: &Path) -> bool {
-        const RUN_FILES: [&str; 13] = [
+        const RUN_FILES: [&str; 14] = [
             PLAN,
             LOCK,
             origin::NOTE,
@@ -121,6 +132,7 @@ impl Run {
             UNFINISHED,
             DAMAGED,
             SET_ASIDE,
+            SHARD_HEARTBEAT,
         ];
         const SEASON_FILES: [&str; 3] = [SEASON, LOCK, origin::NOTE];
 

@@ -71,6 +71,8 @@ impl Shard {
                 return Ok(set_aside);
             }
 
+            // It only informs `serve`, so the shard works without one.
+            let _heartbeat = run.shard_heartbeat().ok();
             let total = done + jobs.len();
             listen(RunEvent::Planned { done, total });
             set_aside.extend(local.play(run, &jobs, facts, listen)?);

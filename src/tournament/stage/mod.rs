@@ -11,6 +11,7 @@ mod schedule;
 mod scoring;
 mod series;
 mod status;
+mod title;
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -24,6 +25,7 @@ pub use results::{StageEntrant, StageResults};
 pub use scoring::{CountedScore, ScoreBasis, Scoring, count_scores};
 pub use series::{MatchResult, MatchStatus, SeriesResults, comparable};
 pub use status::BotStatus;
+pub use title::BracketTitle;
 
 use super::MAX_BOTS;
 use crate::error::{Error, Result};

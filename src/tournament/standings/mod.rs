@@ -22,7 +22,8 @@ use tally::BotTally;
 use super::ledger::Ledger;
 use super::ruling::Ruling;
 use super::stage::{
-    BotStatus, Criterion, MeanScore, RankedBot, Scoring, SeriesResults, StageResults, round_to,
+    BotStatus, BracketTitle, Criterion, MeanScore, RankedBot, Scoring, SeriesResults, StageResults,
+    round_to,
 };
 use super::{BotId, MatchId};
 use crate::error::{Error, Rejection, Result};
@@ -63,6 +64,9 @@ pub struct Standings {
     pub opponents: Vec<String>,
     /// The stage's series, if it has a bracket.
     pub bracket: Vec<BracketSeries>,
+    /// Whether disqualifications have left that bracket without a champion.
+    #[serde(skip)]
+    pub is_title_vacant: bool,
     /// The series of any stage's bracket that depended on a result which a ruling has changed.
     pub flagged: Vec<BracketSeries>,
     pub not_playing: Vec<NotPlaying>,
@@ -287,6 +291,7 @@ impl Standings {
                 .map(|bot| plan.name(bot).into())
                 .collect(),
             bracket: BracketSeries::all(results),
+            is_title_vacant: results.stage.has_bracket() && results.title() == BracketTitle::Vacant,
             flagged: BracketSeries::flagged(ledger),
             not_playing: plan
                 .not_playing
@@ -390,11 +395,7 @@ impl BracketSeries {
                 .into_iter()
                 .map(|points| round_to(points, 6))
                 .collect(),
-            winner: series
-                .finish()
-                .first()
-                .filter(|_| series.complete)
-                .map(name),
+            winner: results.winners_of(series, 1).first().map(name),
             matches: series.matches.iter().map(|it| it.id).collect(),
             flagged: series.flagged,
         };

@@ -10,7 +10,7 @@ use crate::games::Setup;
 use crate::report::site::{Address, Disclosure, RunSite, html};
 use crate::sandbox::Level;
 use crate::text;
-use crate::tournament::ruling::{Ruling, RulingAction};
+use crate::tournament::ruling::Ruling;
 use crate::tournament::standings::{NotPlaying, RulingRow, Standings, StandingsRow};
 
 /// The most replay links shown for one ruling. A ruling on a whole round would otherwise fill the
@@ -25,7 +25,7 @@ struct FrontPage<'a> {
     frame: PageFrame,
     standings: &'a Standings,
     summary: String,
-    /// The first three, once the run is complete.
+    /// The first three, once the run is complete, unless it has no champion.
     podium: Vec<(&'a StandingsRow, PageLink)>,
     bracket: Option<BracketView>,
     table: StandingsTable,
@@ -43,7 +43,8 @@ pub fn front(site: &RunSite<'_>) -> Result<Vec<u8>> {
         .standings
         .iter()
         .filter(|row| site.ledger.rulings.disqualification(row.bot).is_none());
-    let podium = placed.take(if standings.complete { 3 } else { 0 });
+    let has_podium = standings.complete && !standings.is_title_vacant;
+    let podium = placed.take(if has_podium { 3 } else { 0 });
     let replays = site
         .ledger
         .rulings
@@ -93,13 +94,9 @@ fn seed(site: &RunSite<'_>, standings: &Standings) -> Result<String, &'static st
 }
 
 fn replays(site: &RunSite<'_>, ruling: &Ruling) -> Vec<PageLink> {
-    let (RulingAction::Void { matches }
-    | RulingAction::Replay { matches }
-    | RulingAction::Award { matches, .. }) = &ruling.action
-    else {
-        return Vec::new();
-    };
-    let played = matches
+    let played = ruling
+        .action
+        .matches()
         .iter()
         .filter(|id| site.ledger.facts.records.contains_key(id))
         .take(MOST_LINKS);

@@ -104,7 +104,7 @@ impl PageFrame {
             title: title.into(),
             name: text::printable(&site.run.plan.settings.name),
             sections,
-            version: site.live.then(|| version(site.run, site.ledger.facts)),
+            version: site.live.then(|| version(&site.id, site.ledger.facts)),
         }
     }
 }

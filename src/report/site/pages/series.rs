@@ -6,6 +6,7 @@ use super::PageLink;
 use crate::report::site::{Address, RunSite};
 use crate::text;
 use crate::tournament::BotId;
+use crate::tournament::ruling::Ruling;
 use crate::tournament::stage::{MatchResult, MatchStatus, SeriesResults, StageResults};
 
 /// Points that differ by less than this are equal.
@@ -34,7 +35,7 @@ struct CardEntrant {
 
 impl SeriesCard {
     pub fn new(site: &RunSite<'_>, results: &StageResults<'_>, series: &SeriesResults<'_>) -> Self {
-        let winners = winners(series);
+        let winners = winners(results, series);
         let entrant = |(&bot, &points): (&BotId, &f64)| CardEntrant {
             bot: PageLink::bot(site, bot),
             seed: seed(results, bot),
@@ -77,13 +78,10 @@ pub fn seed(results: &StageResults<'_>, bot: BotId) -> Option<usize> {
 
 /// The bots that advance from a bracket's series, or the sole top scorer of any other series. Empty
 /// until the series is complete.
-pub fn winners(series: &SeriesResults<'_>) -> Vec<BotId> {
-    if !series.complete {
-        return Vec::new();
-    }
+pub fn winners(results: &StageResults<'_>, series: &SeriesResults<'_>) -> Vec<BotId> {
     let has_sole_leader = series.bots.len() > 1 && series.margin(1) >= POINTS_TOLERANCE;
     let count = series.going_on.unwrap_or(usize::from(has_sole_leader));
-    series.finish().into_iter().take(count).collect()
+    results.winners_of(series, count)
 }
 
 /// The link to a series' card. `round` is an index.
@@ -111,12 +109,17 @@ pub fn outcome(site: &RunSite<'_>, entry: &MatchResult<'_>) -> String {
 /// seen that result yet.
 pub fn ruling(site: &RunSite<'_>, entry: &MatchResult<'_>) -> Option<String> {
     let ruling = site.ledger.rulings.all.get(entry.ruling? - 1)?;
+    let description = site.ledger.describe_ruling(ruling, Some(entry.id));
+    Some(ruling_sentence(ruling, &description))
+}
+
+/// A ruling's number, the `description` of what it does, and its reason.
+pub fn ruling_sentence(ruling: &Ruling, description: &str) -> String {
+    let number = ruling.number;
     let reason = ruling.reason.trim_end_matches('.');
-    Some(text::printable(&format!(
-        "Ruling {}: {}. The reason: {reason}.",
-        ruling.number,
-        site.ledger.describe_ruling(ruling, Some(entry.id))
-    )))
+    text::printable(&format!(
+        "Ruling {number}: {description}. The reason: {reason}."
+    ))
 }
 
 /// A sentence that names the bot that advances from a tied series as the higher seed.
@@ -124,7 +127,11 @@ pub fn on_seed(site: &RunSite<'_>, series: &SeriesResults<'_>) -> Option<String>
     let count = series
         .going_on
         .filter(|&count| series.complete && (1..series.bots.len()).contains(&count))?;
-    let name = PageLink::bot(site, series.finish()[count - 1]).text;
+    let bot = series.finish()[count - 1];
+    if site.ledger.rulings.disqualification(bot).is_some() {
+        return None;
+    }
+    let name = PageLink::bot(site, bot).text;
     (series.margin(count) < POINTS_TOLERANCE)
         .then(|| format!("The series is tied, so {name} wins it as the higher seed."))
 }

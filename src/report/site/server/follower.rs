@@ -3,6 +3,7 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
+use std::time::UNIX_EPOCH;
 
 use super::poller::{Poller, Warn, lock};
 use super::{Pages, ResponseBody, STATUS_PATH, ServedState, VERSION_PATH};
@@ -10,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::referee::{LoadedGame, Venue};
 use crate::report::aliases::Naming;
 use crate::report::site::{
-    Address, Disclosure, RunSite, SiteCache, finals_stage, replays, version,
+    Address, Disclosure, RunSite, SiteCache, finals_stage, plan_id, replays, version,
 };
 use crate::tournament::ledger::Ledger;
 use crate::tournament::run::{Facts, Run};
@@ -36,6 +37,7 @@ pub struct Follower<'a> {
 struct RunSnapshot {
     /// The run as stored. Pages are made from the masked `run` and `facts`.
     real: Run,
+    id: String,
     run: Run,
     loaded: Arc<LoadedGame>,
     facts: Facts,
@@ -52,6 +54,7 @@ impl RunSnapshot {
         let (run, facts) = mask.apply(&real, facts);
         let cache = SiteCache::default();
         Ok(Self {
+            id: served_id(&real)?,
             real,
             run,
             loaded,
@@ -61,6 +64,24 @@ impl RunSnapshot {
             pages: Mutex::default(),
         })
     }
+
+    fn version(&self) -> String {
+        version(&self.id, &self.facts)
+    }
+
+    fn is_complete(&self) -> bool {
+        let compute = || Ledger::new(&self.run.plan, &self.facts).is_complete();
+        *self.is_complete.get_or_init(compute)
+    }
+}
+
+/// The id of a served run. A rehearsal can have the same plan, so it includes the creation time.
+fn served_id(run: &Run) -> Result<String> {
+    let created = run
+        .created()?
+        .duration_since(UNIX_EPOCH)
+        .unwrap_or_default();
+    Ok(format!("{}-{:x}", plan_id(run), created.as_millis()))
 }
 
 impl<'a> Follower<'a> {
@@ -81,13 +102,13 @@ impl<'a> Follower<'a> {
         self.poller.now(|before| {
             let run = Run::open(&before.run.folder)?;
             let mut facts = lock(&self.facts);
-            if run.plan != before.real.plan {
+            if run.plan != before.real.plan || served_id(&run)? != before.id {
                 let loaded = Arc::new(run.load_game(self.serving.venue)?);
                 *facts = Facts::read(&run)?;
                 return RunSnapshot::of(run, loaded, &facts, self.serving).map(Some);
             }
             facts.refresh(&run)?;
-            if version(&run, &facts) == version(&before.run, &before.facts) {
+            if version(&before.id, &facts) == before.version() {
                 return Ok(None);
             }
             RunSnapshot::of(run, before.loaded.clone(), &facts, self.serving).map(Some)
@@ -106,6 +127,7 @@ impl<'a> Follower<'a> {
             } = &*snapshot;
             let site = RunSite::new(run, facts, loaded, cache, self.serving.disclosure);
             RunSite {
+                id: snapshot.id.clone(),
                 live: true,
                 in_season: self.in_season,
                 ..site
@@ -144,34 +166,12 @@ impl Pages for Follower<'_> {
 
     fn get(&self, path: &str) -> Result<Option<ResponseBody>> {
         if path == VERSION_PATH {
-            let snapshot = self.now();
-            return Ok(Some(ResponseBody::plain_text(version(
-                &snapshot.run,
-                &snapshot.facts,
-            ))));
+            return Ok(Some(ResponseBody::plain_text(self.now().version())));
         }
         if path == STATUS_PATH {
-            let RunSnapshot {
-                run,
-                facts,
-                is_complete,
-                ..
-            } = &*self.now();
-            let idle_state = || {
-                let is_complete =
-                    is_complete.get_or_init(|| Ledger::new(&run.plan, facts).is_complete());
-                if *is_complete {
-                    ServedState::Finished
-                } else {
-                    ServedState::Stopped
-                }
-            };
-            let version = version(run, facts);
-            return Ok(Some(ResponseBody::status(
-                &version,
-                &run.folder,
-                idle_state,
-            )));
+            let snapshot = self.now();
+            let state = ServedState::of_run(&snapshot.run, snapshot.is_complete());
+            return Ok(Some(ResponseBody::status(&snapshot.version(), &state)));
         }
         ResponseBody::at(path, |address| self.render(address))
     }

@@ -4,6 +4,7 @@ mod connections;
 mod follower;
 mod poller;
 mod season;
+mod status;
 
 use std::net::{IpAddr, SocketAddr};
 use std::sync::{Mutex, PoisonError, mpsc};
@@ -13,13 +14,14 @@ use axum::extract::{Request, State};
 use axum::http::request::Parts;
 use axum::http::{Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use serde::Serialize;
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::runtime::Runtime;
 use tokio::sync::oneshot;
 
 pub use follower::{Follower, Serving};
 pub use season::SeasonFollower;
+
+use status::ServedState;
 
 use super::Address;
 use crate::error::{Error, Result};
@@ -49,16 +51,6 @@ pub trait Pages: Sync {
     fn get(&self, path: &str) -> Result<Option<ResponseBody>>;
 }
 
-/// Whether a run or season is being played.
-#[derive(Serialize)]
-enum ServedState {
-    Live,
-    Finished,
-    Stopped,
-    #[serde(rename = "Between rounds")]
-    BetweenRounds,
-}
-
 pub struct ResponseBody {
     media_type: &'static str,
     bytes: Vec<u8>,
@@ -72,13 +64,7 @@ impl ResponseBody {
         }
     }
 
-    /// `idle` gives the state to report if no process is playing the run or season in `folder`.
-    fn status(version: &str, folder: &std::path::Path, idle: impl FnOnce() -> ServedState) -> Self {
-        let state = if crate::tournament::run::Lock::is_held(folder) {
-            ServedState::Live
-        } else {
-            idle()
-        };
+    fn status(version: &str, state: &ServedState) -> Self {
         Self {
             media_type: "application/json",
             bytes: crate::json::compact(&serde_json::json!({"version": version, "state": state})),

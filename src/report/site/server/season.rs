@@ -91,11 +91,8 @@ impl Pages for SeasonFollower<'_> {
             ))),
             None if path == STATUS_PATH => {
                 let site = self.now();
-                Ok(Some(ResponseBody::status(
-                    &site.ladder.digest,
-                    &site.season.folder,
-                    || ServedState::BetweenRounds,
-                )))
+                let state = ServedState::of_season(&site.season);
+                Ok(Some(ResponseBody::status(&site.ladder.digest, &state)))
             }
             None => ResponseBody::at(path, |address| self.now().render(address)),
         }

@@ -8,17 +8,13 @@
 class Bracket {
   static MOST_COLUMNS = 4;
 
-  /**
-   * @param {FinalsSequence} sequence
-   * @param {FinalsPlace} place
-   */
-  constructor(sequence, place) {
-    this.sequence = sequence;
-    this.finals = sequence.finals;
-    this.place = place;
+  /** @param {FinalsShow} show */
+  constructor(show) {
+    this.show = show;
+    this.finals = show.finals;
   }
 
-  show() {
+  draw() {
     const ladder = Page.find("ladder");
     ladder.classList.toggle("tree", this.finals.tree);
     ladder.replaceChildren(...this.columns());
@@ -71,10 +67,7 @@ class Bracket {
   }
 
   columns() {
-    const latest = this.sequence.steps.findLast(
-      (step) => step.series && FinalsSequence.compare(step.place, this.place) <= 0,
-    );
-    const layout = this.layout((latest?.place[0] ?? 1) - 1);
+    const layout = this.layout(this.show.round());
     const heights = layout.map(
       ({ rounds }) => rounds.flatMap((round) => this.finals.rounds[round].slots).length,
     );
@@ -90,7 +83,7 @@ class Bracket {
     const { slots, series: all } = this.finals.rounds[round];
     const waiting = all.filter((series) => !series.third_place);
     const filled = (/** @type {string} */ kind, /** @type {FinalsSeries | undefined} */ series) =>
-      Page.make("div", kind, this.card(series, round));
+      Page.make("div", kind, this.card(series));
     return [
       ...slots.map((used) =>
         used ? filled("slot", waiting.shift()) : Page.make("div", "slot gap"),
@@ -99,56 +92,37 @@ class Bracket {
     ];
   }
 
-  /**
-   * @param {FinalsSeries | undefined} series
-   * @param {number} round
-   */
-  card(series, round) {
-    const { sequence, place } = this;
+  /** @param {FinalsSeries | undefined} series */
+  card(series) {
+    const soFar = series && this.show.soFar(series);
+    if (!series || !soFar?.names.length) {
+      const words = series?.third_place ? "Third place" : "To be decided";
+      return Page.make("div", "series undrawn", words);
+    }
+    const { names, isDrawn, isOver } = soFar;
+    // That a series survived a redraw would give away the result of the one before it.
+    const matches = isDrawn ? soFar.matches : [];
+    const card = Page.make("div", this.show.step?.series === series ? "series current" : "series");
     // Known entrants come first, because a gap above one would reveal that a higher seed will join
     // it.
-    const known = [...(series?.names.keys() ?? [])].filter((at) =>
-      sequence.isKnown(series?.names[at] ?? "", round, place),
-    );
-    if (!series || known.length === 0) {
-      return Page.make(
-        "div",
-        "series undrawn",
-        series?.third_place ? "Third place" : "To be decided",
-      );
-    }
-    const points = sequence.shown(series, place).at(-1)?.points ?? [];
-    const isOver = sequence.isOver(series, place);
-    const card = Page.make(
-      "div",
-      sequence.at(place).series === series ? "series current" : "series",
-    );
-    for (const at of known) {
+    for (const name of names) {
+      const at = series.names.indexOf(name);
       const won = isOver && series.winners.includes(at);
-      const name = Page.make("span", "name", series.names[at]);
       const parts = [
         Page.make("small", "", String(series.seeds[at] ?? "")),
-        name,
+        Page.make("span", "name", name),
         won ? Page.make("i", "", "✓") : "",
+        Page.make("b", "", matches.at(-1)?.points[at] ?? ""),
       ];
-      card.append(
-        Page.make(
-          "div",
-          won ? "entrant won" : "entrant",
-          ...parts,
-          Page.make("b", "", points[at] ?? ""),
-        ),
-      );
+      card.append(Page.make("div", won ? "entrant won" : "entrant", ...parts));
     }
-    if (known.length < series.names.length) {
-      card.append(Page.make("div", "entrant fine", "To be decided"));
-    }
+    if (!isDrawn) card.append(Page.make("div", "entrant fine", "To be decided"));
     const notes = {
       bye: series.names.length === 1,
       "third place": series.third_place,
       "level: won on seed": isOver && series.on_seed,
-      "under a ruling": sequence.shown(series, place).some((match) => match.ruling),
-      "⚑ flagged": series.flagged && known.length === series.names.length,
+      "under a ruling": matches.some((match) => match.ruling),
+      "⚑ flagged": isDrawn && series.flagged_by,
     };
     const tags = [];
     for (const [note, applies] of Object.entries(notes)) {

@@ -13,8 +13,6 @@ const Live = {
   INTERVAL_MS: 1000,
   /** A server that takes longer than this to send its status counts as offline. */
   STATUS_TIMEOUT_MS: 4000,
-  /** A run with no new result for this long may have been suspended. */
-  QUIET_MS: 120_000,
 
   /**
    * Calls `update` whenever the run has changed, and retries if that fails.
@@ -25,8 +23,6 @@ const Live = {
     if (document.body.dataset.version === undefined) return;
     const badge = Page.find("live");
     let shownVersion = document.body.dataset.version;
-    let latestVersion = "";
-    let lastChange = Date.now();
     let isUpdating = false;
     let isBehind = false;
 
@@ -48,16 +44,8 @@ const Live = {
       try {
         const signal = AbortSignal.timeout(Live.STATUS_TIMEOUT_MS);
         const status = await (await fetch("status.json", { signal })).json();
-        if (status.version !== latestVersion) {
-          latestVersion = status.version;
-          lastChange = Date.now();
-        }
-        if (latestVersion !== shownVersion && !isUpdating) catchUp(latestVersion);
-
-        const isQuiet = status.state === "Live" && Date.now() - lastChange > Live.QUIET_MS;
-        if (isBehind) state = "Out of date";
-        else if (isQuiet) state = "No news";
-        else state = status.state;
+        if (status.version !== shownVersion && !isUpdating) catchUp(status.version);
+        state = isBehind ? "Out of date" : status.state;
       } catch {
         // The badge shows "Offline".
       }
@@ -106,36 +94,14 @@ const Live = {
     );
     if (isGone) fresh.getElementById("main")?.replaceChildren(notice);
     document.title = fresh.title;
+    const focused = document.activeElement;
     for (const id of ["brand", "sections", "main"]) {
       const part = fresh.getElementById(id);
-      if (part) Live.patch(Page.find(id), part);
+      if (part) Patch.apply(Page.find(id), part);
     }
     Live.search();
-  },
-
-  /**
-   * Updates `old` to match `fresh`, reusing the descendants that exist in both.
-   * @param {ChildNode} old
-   * @param {ChildNode} fresh
-   */
-  patch(old, fresh) {
-    if (old.isEqualNode(fresh)) return;
-    if (!(old instanceof Element && fresh instanceof Element && old.tagName === fresh.tagName)) {
-      return old.replaceWith(fresh);
-    }
-    // Whether a <details> is open is the reader's choice.
-    const gone = old
-      .getAttributeNames()
-      .filter((name) => name !== "open" && !fresh.hasAttribute(name));
-    for (const name of gone) old.removeAttribute(name);
-    for (const { name, value } of fresh.attributes) old.setAttribute(name, value);
-    const oldChildren = [...old.childNodes];
-    const freshChildren = [...fresh.childNodes];
-    for (const [index, child] of freshChildren.entries()) {
-      if (oldChildren[index]) Live.patch(oldChildren[index], child);
-      else old.append(child);
-    }
-    for (const child of oldChildren.slice(freshChildren.length)) child.remove();
+    // A row loses the focus when it moves to another rank.
+    if (focused instanceof HTMLElement) focused.focus({ preventScroll: true });
   },
 
   /** Hides the rows of the standings whose bot's name does not contain the search text. */
