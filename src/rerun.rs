@@ -3,12 +3,13 @@
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::bot::{Bot, Files, Language};
+use crate::bot::{Bot, Language};
 use crate::error::{Error, Result};
 use crate::origin::RecordOrigin;
 use crate::practice::{NamedBot, Practice};
 use crate::record::{
-    Discrepancy, Fault, MatchInPlay, Player, Record, StoredMove, TimeEvidence, Turn, make_integers,
+    Discrepancy, Fault, FaultKind, MatchInPlay, Player, Record, StoredMove, TimeEvidence, Turn,
+    make_integers,
 };
 use crate::referee::{Question, SeatedBot, Venue, read_answer, take_turn};
 use crate::sandbox::{Launch, Rlimits, machine};
@@ -18,6 +19,8 @@ pub struct Rerun<'a> {
     record: &'a Record,
     practice: Practice,
     bots: Vec<NamedBot>,
+    /// How long a turn may run, if its own limit is shorter.
+    move_time: Option<Time>,
     /// How this rerun's conditions differ from the record's.
     pub notes: Vec<String>,
 }
@@ -29,8 +32,35 @@ pub struct TurnAnswer {
     pub chosen: Option<Value>,
     pub fault: Option<Fault>,
     pub ms: f64,
+    pub timing: TurnTiming,
     /// A record stores this only for a fault.
     pub evidence: Option<TimeEvidence>,
+}
+
+/// What a turn's time means.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TurnTiming {
+    InTime,
+    /// It was allowed to finish after its limit, so the time is what it needed.
+    Late,
+    /// It was stopped, so it needed more than its time.
+    Stopped,
+}
+
+/// What a rerun of a whole match found.
+#[derive(Default)]
+pub struct MatchRerun {
+    pub differences: Vec<Difference>,
+    pub timeouts: Vec<RerunTimeout>,
+}
+
+/// A turn that timed out in the match, and its new answer.
+#[derive(Serialize)]
+pub struct RerunTimeout {
+    pub turn: usize,
+    pub limit_ms: f64,
+    pub now: TurnAnswer,
 }
 
 #[derive(Debug, Serialize)]
@@ -45,9 +75,20 @@ pub struct Difference {
     pub state: Option<Value>,
 }
 
+impl TurnTiming {
+    /// The timing of a turn that could not run past its limit.
+    fn of(fault: Option<FaultKind>) -> Self {
+        match fault {
+            Some(FaultKind::Timeout) => Self::Stopped,
+            _ => Self::InTime,
+        }
+    }
+}
+
 impl TurnAnswer {
     pub fn of(turn: &Turn) -> Self {
         Self {
+            timing: TurnTiming::of(turn.fault_kind()),
             chosen: turn.played.value().ok().filter(|_| turn.fault.is_none()),
             fault: turn.fault.as_deref().cloned(),
             ms: turn.ms,
@@ -55,9 +96,16 @@ impl TurnAnswer {
         }
     }
 
+    pub fn is_over_limit(&self) -> bool {
+        self.timing != TurnTiming::InTime
+    }
+
     /// Ignores times and printed output. It also treats `1.0` as `1`, because release 0.2 recorded
-    /// numbers as the bot printed them.
+    /// numbers as the bot printed them. A late answer counts as a timeout.
     pub fn is_identical(&self, other: &Self) -> bool {
+        if self.is_over_limit() || other.is_over_limit() {
+            return self.is_over_limit() == other.is_over_limit();
+        }
         let [own_move, other_move] = [self, other].map(|answer| {
             let mut chosen = answer.chosen.clone()?;
             make_integers(&mut chosen);
@@ -69,8 +117,14 @@ impl TurnAnswer {
 }
 
 impl<'a> Rerun<'a> {
-    /// Loads the record's bots from `origin`, or else from the paths that `play` recorded.
-    pub fn new(record: &'a Record, origin: &RecordOrigin, venue: &Venue) -> Result<Self> {
+    /// Loads the record's bots. With `move_time`, a turn may run for that long before it is stopped,
+    /// although its bot is told the recorded limit.
+    pub fn new(
+        record: &'a Record,
+        origin: &RecordOrigin,
+        venue: &Venue,
+        move_time: Option<Time>,
+    ) -> Result<Self> {
         let head = &record.head;
         head.limits.validate()?;
         let runner = venue.runner(&origin.runtimes())?;
@@ -78,25 +132,18 @@ impl<'a> Rerun<'a> {
             origin.game_to_share(record, venue)?,
             runner,
             head.limits.clone(),
-            None,
+            move_time.filter(|&time| time > head.limits.move_time),
         )?;
+        practice.pool.limits.validate()?;
         let mut rerun = Self {
             record,
             practice,
             bots: Vec::new(),
+            move_time,
             notes: Vec::new(),
         };
         for (seat, player) in head.players.iter().enumerate() {
-            let bot = match origin.bot(seat, player)? {
-                Some(files) => rerun.load_frozen(&files, venue)?,
-                None if matches!(origin, RecordOrigin::Bundle(..)) => {
-                    let cause = "this bundle holds no bots, so none can be launched";
-                    let remedy = "ask for one that is made with --with-bots; \
-                                  `verify` and `show` need none";
-                    return Err(Error::input(cause).remedy(remedy));
-                }
-                None => rerun.import_again(player, venue)?,
-            };
+            let bot = recorded_bot(&rerun.practice, origin, seat, player, venue)?;
             rerun.add_bot(player, bot)?;
         }
         rerun.note_changed_conditions();
@@ -164,28 +211,11 @@ impl<'a> Rerun<'a> {
         self.bots.iter().map(|named| &named.bot)
     }
 
-    fn load_frozen(&self, files: &Files, venue: &Venue) -> Result<Bot> {
-        let bot = Bot::of_files(files, &self.practice.pool.runner.launcher)?;
-        bot.restage_from_memory()?;
-        if bot.manifest.language != Language::Starter {
-            venue.require_isolation()?;
+    fn with_overtime<'q>(&self, mut question: Question<'q>) -> Question<'q> {
+        if let Some(Time(time)) = self.move_time {
+            question.step.overtime = time.saturating_sub(question.step.time);
         }
-        Ok(bot)
-    }
-
-    fn import_again(&self, player: &Player, venue: &Venue) -> Result<Bot> {
-        let Some(source) = &player.source else {
-            return Err(missing_source(player));
-        };
-        let entry = self.practice.entry(source)?;
-        if entry.is_foreign() {
-            venue.require_isolation()?;
-        }
-        Ok(self
-            .practice
-            .take(&entry)
-            .map_err(|error| error.about(&player.name))?
-            .bot)
+        question
     }
 
     fn seated(&self) -> Result<Vec<SeatedBot<'_>>> {
@@ -196,11 +226,11 @@ impl<'a> Rerun<'a> {
     }
 
     /// Gives each bot every recorded state, so that one difference does not hide the rest.
-    pub fn compare_all(&self, progress: impl Fn()) -> Result<Vec<Difference>> {
+    pub fn compare_all(&self, progress: impl Fn()) -> Result<MatchRerun> {
         let game = self.practice.loaded.game.as_ref();
         let mut in_play = self.record.in_play_after(game, 0)?;
         let mut seated = self.seated()?;
-        let mut differences = Vec::new();
+        let mut found = MatchRerun::default();
         let opening_turns = self.record.turns_taken_over();
         for (index, turn) in self.record.turns.iter().enumerate() {
             let was_launched = !turn.absent && index >= opening_turns;
@@ -208,11 +238,22 @@ impl<'a> Rerun<'a> {
                 && was_launched
             {
                 let due = question.due;
+                let question = self.with_overtime(question);
                 let launch = seated[due.seat.0].launch(&question)?;
                 let now = self.judge(index, &in_play, &question, &launch)?;
+                if turn.fault_kind() == Some(FaultKind::Timeout) {
+                    found.timeouts.push(RerunTimeout {
+                        turn: index + 1,
+                        limit_ms: question.step.time.as_secs_f64() * 1e3,
+                        now: now.clone(),
+                    });
+                }
                 if !now.is_identical(&TurnAnswer::of(turn)) {
-                    let state = differences.is_empty().then(|| question.state_as_json());
-                    differences.push(Difference {
+                    let state = found
+                        .differences
+                        .is_empty()
+                        .then(|| question.state_as_json());
+                    found.differences.push(Difference {
                         turn: index + 1,
                         seat: due.seat.0,
                         bot: self.bots[due.seat.0].name.clone(),
@@ -232,7 +273,7 @@ impl<'a> Rerun<'a> {
             Some(_) => {
                 Err(Discrepancy("its turns stop before the match is over".into()).into_error())
             }
-            None => Ok(differences),
+            None => Ok(found),
         }
     }
 
@@ -258,6 +299,7 @@ impl<'a> Rerun<'a> {
             let mut seated = self.practice.pool.seat(name, bot)?;
             seated.catch_up(seat, earlier, &mut in_play, game)?;
             let question = Question::next(&in_play, game)?.expect("this turn has been replayed");
+            let question = self.with_overtime(question);
             self.judge(index, &in_play, &question, &seated.launch(&question)?)
         };
         let before = self.record.in_play_after(game, index)?;
@@ -276,37 +318,69 @@ impl<'a> Rerun<'a> {
         let game = self.practice.loaded.game.as_ref();
         let limits = &self.record.head.limits;
         let recorded = &self.record.turns[index];
-        let ms = launch.time.as_secs_f64() * 1e3;
-        let evidence = launch.spent.map(TimeEvidence::from);
-        match read_answer(in_play, question, launch, limits)? {
-            Err(fault) => Ok(TurnAnswer {
-                chosen: None,
-                fault: Some(fault),
-                ms,
-                evidence,
-            }),
+        let (chosen, fault) = match read_answer(in_play, question, launch, limits)? {
+            Err(fault) => (None, Some(fault)),
             Ok((chosen, _))
                 if recorded.fault.is_none() && StoredMove::of(&chosen) == recorded.played =>
             {
-                Ok(TurnAnswer {
-                    chosen: Some(chosen),
-                    fault: None,
-                    ms,
-                    evidence,
-                })
+                (Some(chosen), None)
             }
             // Only playing a move shows whether it is legal, so it is played in a copy of the
             // match.
             Ok(_) => {
                 let mut copy = self.record.in_play_after(game, index)?;
-                let turn = take_turn(&mut copy, question, launch, limits)?;
-                Ok(TurnAnswer {
-                    evidence,
-                    ..TurnAnswer::of(&turn)
-                })
+                let played = TurnAnswer::of(&take_turn(&mut copy, question, launch, limits)?);
+                (played.chosen, played.fault)
             }
-        }
+        };
+        let is_late = !question.step.overtime.is_zero() && launch.time > question.step.time;
+        let timing = match TurnTiming::of(fault.as_ref().map(|fault| fault.kind)) {
+            TurnTiming::InTime if is_late => TurnTiming::Late,
+            timing => timing,
+        };
+        Ok(TurnAnswer {
+            chosen,
+            fault,
+            ms: launch.time.as_secs_f64() * 1e3,
+            timing,
+            evidence: launch.spent.map(TimeEvidence::from),
+        })
     }
+}
+
+/// Loads the bot that played in `seat`: from `origin`, or else from the path that `play` recorded.
+pub fn recorded_bot(
+    practice: &Practice,
+    origin: &RecordOrigin,
+    seat: usize,
+    player: &Player,
+    venue: &Venue,
+) -> Result<Bot> {
+    if let Some(files) = origin.bot(seat, player)? {
+        let bot = Bot::of_files(&files, &practice.pool.runner.launcher)?;
+        bot.restage_from_memory()?;
+        if bot.manifest.language != Language::Starter {
+            venue.require_isolation()?;
+        }
+        return Ok(bot);
+    }
+    if matches!(origin, RecordOrigin::Bundle(..)) {
+        let cause = "this bundle holds no bots, so none can be launched";
+        let remedy = "ask for one that is made with --with-bots; `verify` and `show` need none";
+        return Err(Error::input(cause).remedy(remedy));
+    }
+
+    let Some(source) = &player.source else {
+        return Err(missing_source(player));
+    };
+    let entry = practice.entry(source)?;
+    if entry.is_foreign() {
+        venue.require_isolation()?;
+    }
+    let named = practice
+        .take(&entry)
+        .map_err(|error| error.about(&player.name))?;
+    Ok(named.bot)
 }
 
 /// The error for a player whose bot is neither stored nor at a recorded path.

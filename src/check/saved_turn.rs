@@ -1,5 +1,7 @@
 //! A turn that `check` has saved, and launching a bot on it again.
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 
 use crate::chance::Seed;
@@ -113,6 +115,7 @@ pub fn try_state(
             process: WhichProcess::New,
             seed,
             time: limits.first_turn().0,
+            overtime: Duration::ZERO,
         },
         launch: limits.launch.unwrap_or_default(),
     };

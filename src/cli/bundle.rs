@@ -93,7 +93,7 @@ fn bot_files(record: &Record, origin: &RecordOrigin, venue: &Venue) -> Result<Ve
     let bots = match stored.collect::<Result<Option<Vec<_>>>>()? {
         Some(bots) => bots,
         None => {
-            let rerun = Rerun::new(record, origin, venue)?;
+            let rerun = Rerun::new(record, origin, venue, None)?;
             rerun.bots().map(Bot::files).collect::<Result<_>>()?
         }
     };

@@ -5,6 +5,7 @@ use crate::error::{Error, Result};
 use crate::origin::RecordOrigin;
 use crate::record::Record;
 use crate::season::{IndexUse, Season};
+use crate::tournament::audit;
 use crate::tournament::run::{Facts, Run};
 use std::path::{Path, PathBuf};
 
@@ -15,7 +16,8 @@ const DAMAGED_FILES_SHOWN: usize = 5;
 pub struct RecordArg {
     /// A match record or a bundle
     pub record: PathBuf,
-    /// The run that the record belongs to, if the record is outside the run's folder
+    /// The run that the record belongs to, if the record is outside the run's folder; it must match
+    /// the run's own record
     #[arg(long, value_name = "DIR")]
     pub run: Option<PathBuf>,
 }
@@ -47,6 +49,20 @@ impl RecordArg {
             );
         }
         Ok((record, origin))
+    }
+
+    /// With `--run`, says whether `record` is that run's own. Returns false if it is not.
+    pub fn confirm_in_run(&self, record: &Record, origin: &RecordOrigin) -> Result<bool> {
+        let Some(run) = origin.run().filter(|_| self.run.is_some()) else {
+            return Ok(true);
+        };
+        let folder = run.folder.display();
+        let problem = audit::check_membership(run, record)?;
+        output::note(match &problem {
+            Some(problem) => format!("NOT from {folder}: {problem}"),
+            None => format!("This is the record that {folder} holds for this match."),
+        });
+        Ok(problem.is_none())
     }
 }
 

@@ -10,18 +10,21 @@ use super::output::{self, Exit};
 use super::progress::ProgressDisplay;
 use crate::error::Result;
 use crate::games::Registry;
-use crate::record::{FaultKind, Record};
+use crate::record::Record;
 use crate::report::turns;
-use crate::rerun::{Difference, Rerun, TurnAnswer};
+use crate::rerun::{Difference, Rerun, RerunTimeout, TurnAnswer, TurnTiming};
 use crate::text;
 use crate::units::{Time, rough_millis};
+
+const TIMEOUTS_SHOWN: usize = 10;
 
 /// Launch a record's bots again with the same seeds and limits, and compare their moves
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   botbout rerun runs/cup/matches/stage-1/round-2/s1-r2-p3-m1-a1.json
-  botbout rerun disputed.json --run runs/cup --turn 12 --times 20")]
+  botbout rerun disputed.json --run runs/cup --turn 12 --times 20
+  botbout rerun disputed.json --run runs/cup --turn 12 --move-time 5s")]
 pub struct RerunArgs {
     #[command(flatten)]
     record: RecordArg,
@@ -32,6 +35,10 @@ pub struct RerunArgs {
     /// Launch that turn this many times, and show the spread of its times
     #[arg(long, value_name = "K", requires = "turn")]
     times: Option<NonZeroU16>,
+    /// Let a turn run for this long, as in 5s, to find out how long a timed-out turn needed; the bot
+    /// is still told the match's limit
+    #[arg(long, value_name = "TIME")]
+    move_time: Option<Time>,
     #[command(flatten)]
     launching: Launching,
     /// Print the result as JSON
@@ -51,7 +58,7 @@ pub fn run(args: RerunArgs, registry: Registry) -> Result<Exit> {
     } else {
         venue.cold()
     };
-    let rerun = Rerun::new(&record, &origin, &venue)?;
+    let rerun = Rerun::new(&record, &origin, &venue, args.move_time)?;
     let mut report = match only {
         Some(index) => {
             let times = args.times.map_or(1, |times| times.get().into());
@@ -60,6 +67,7 @@ pub fn run(args: RerunArgs, registry: Registry) -> Result<Exit> {
         None => rerun_match(&rerun, &record)?,
     };
 
+    let is_in_run = args.record.confirm_in_run(&record, &origin)?;
     if args.json {
         report.json["identical"] = report.is_identical.into();
         report.json["notes"] = rerun.notes.clone().into();
@@ -77,7 +85,7 @@ pub fn run(args: RerunArgs, registry: Registry) -> Result<Exit> {
         };
         output::say(format!("{}\n\n{conditions}", report.text))?;
     }
-    Ok(Exit::problem_if(!report.is_identical))
+    Ok(Exit::problem_if(!report.is_identical || !is_in_run))
 }
 
 struct RerunReport {
@@ -109,16 +117,21 @@ fn rerun_turn(
 fn rerun_match(rerun: &Rerun<'_>, record: &Record) -> Result<RerunReport> {
     let progress = ProgressDisplay::new("turns");
     progress.set_total(record.turns.len());
-    let differences = rerun.compare_all(|| progress.advance(1))?;
+    let found = rerun.compare_all(|| progress.advance(1))?;
     Ok(RerunReport {
-        is_identical: differences.is_empty(),
-        json: json!({"turns": record.turns.len(), "differences": differences}),
-        text: describe_differences(record, &differences),
+        is_identical: found.differences.is_empty(),
+        json: json!({
+            "turns": record.turns.len(),
+            "differences": found.differences,
+            "timeouts": found.timeouts,
+        }),
+        text: describe_differences(record, &found.differences)
+            + &describe_timeouts(&found.timeouts),
     })
 }
 
 fn describe(answer: &TurnAnswer) -> String {
-    let what = match (&answer.fault, &answer.chosen) {
+    let mut what = match (&answer.fault, &answer.chosen) {
         (Some(fault), _) => turns::fault(fault),
         (None, chosen) => format!(
             "{} in {}",
@@ -126,6 +139,9 @@ fn describe(answer: &TurnAnswer) -> String {
             rough_millis(answer.ms)
         ),
     };
+    if answer.timing == TurnTiming::Late {
+        what += ", which is over the limit";
+    }
     let evidence = answer
         .evidence
         .map(|evidence| format!("\ntime: {evidence}"))
@@ -177,16 +193,10 @@ fn describe_differences(record: &Record, differences: &[Difference]) -> String {
             ));
         }
     }
-    let timed_out = |answer: &TurnAnswer| {
-        answer
-            .fault
-            .as_ref()
-            .is_some_and(|fault| fault.kind == FaultKind::Timeout)
-    };
-    if timed_out(&first.recorded) || timed_out(&first.now) {
+    if first.recorded.is_over_limit() || first.now.is_over_limit() {
         lines.push(format!(
             "No rerun can prove a timeout; \
-             `--turn {} --times 10` shows how near the limit this turn is.",
+             `--turn {} --times 10 --move-time 5s` shows how long this turn needs here.",
             first.turn
         ));
     } else {
@@ -197,49 +207,117 @@ fn describe_differences(record: &Record, differences: &[Difference]) -> String {
     lines.join("\n")
 }
 
+/// A time, and its share of the limit.
+fn share_of_limit(ms: f64, limit_ms: f64) -> String {
+    format!("{} ({:.0}%)", rough_millis(ms), 100.0 * ms / limit_ms)
+}
+
+/// The advice for turns that were stopped, the longest of them after `ms`.
+fn how_to_let_finish(ms: f64) -> String {
+    let seconds = (ms * 5.0 / 1e3).round().max(5.0);
+    format!("add `--move-time {seconds}s` to let it finish")
+}
+
+/// Says how long each turn that timed out in the match needs here.
+fn describe_timeouts(timeouts: &[RerunTimeout]) -> String {
+    if timeouts.is_empty() {
+        return String::new();
+    }
+    let count = text::count(timeouts.len(), "turn");
+    let mut report = format!("\n\n{count} timed out in the match. Here:");
+    for RerunTimeout {
+        turn,
+        limit_ms,
+        now,
+    } in timeouts.iter().take(TIMEOUTS_SHOWN)
+    {
+        let limit = rough_millis(*limit_ms);
+        report += &match now.timing {
+            TurnTiming::Stopped => format!(
+                "\n  turn {turn} was stopped unfinished after {}, so the time that it needs is \
+                 unknown; {}",
+                rough_millis(now.ms),
+                how_to_let_finish(now.ms)
+            ),
+            TurnTiming::Late | TurnTiming::InTime => format!(
+                "\n  turn {turn} needed {}, against a limit of {limit}",
+                share_of_limit(now.ms, *limit_ms)
+            ),
+        };
+    }
+    if timeouts.len() > TIMEOUTS_SHOWN {
+        report += "\n  and more, which --json lists";
+    }
+    report
+}
+
+/// Describes the times of one turn's launches. Those that were stopped say nothing about how long
+/// the turn needs, so they stay out of the figures.
+fn describe_times(limit: Time, answers: &[TurnAnswer]) -> Vec<String> {
+    let limit_ms = limit.0.as_secs_f64() * 1e3;
+    let mut answers = Vec::from_iter(answers);
+    answers.sort_by(|a, b| a.ms.total_cmp(&b.ms));
+    let (stopped, finished): (Vec<&TurnAnswer>, Vec<&TurnAnswer>) = answers
+        .iter()
+        .partition(|answer| answer.timing == TurnTiming::Stopped);
+
+    let mut lines = Vec::new();
+    let time_of = |answer: &TurnAnswer| share_of_limit(answer.ms, limit_ms);
+    match finished[..] {
+        [] => {}
+        [only] => lines.push(format!("  needed:   {}", time_of(only))),
+        [fastest, .., slowest] => lines.push(format!(
+            "  needed:   fastest {}, median {}, slowest {}; {} over the limit",
+            time_of(fastest),
+            time_of(finished[finished.len() / 2]),
+            time_of(slowest),
+            finished
+                .iter()
+                .filter(|answer| answer.is_over_limit())
+                .count()
+        )),
+    }
+    if let Some(longest) = stopped.last() {
+        lines.push(format!(
+            "  stopped:  {} of {}, unfinished after {}, so the time needed is unknown; {}",
+            stopped.len(),
+            answers.len(),
+            rough_millis(stopped[0].ms),
+            how_to_let_finish(longest.ms)
+        ));
+    }
+    if let Some(evidence) = answers.last().and_then(|slowest| slowest.evidence) {
+        lines.push(format!("  slowest:  {evidence}"));
+    }
+    lines
+}
+
 /// Describes the times and the answers of one turn that was launched repeatedly.
 fn describe_repeats(record: &Record, index: usize, limit: Time, answers: &[TurnAnswer]) -> String {
     let turn = &record.turns[index];
     let recorded = TurnAnswer::of(turn);
-    let mut times: Vec<f64> = answers.iter().map(|answer| answer.ms).collect();
-    times.sort_by(f64::total_cmp);
-    let limit_ms = limit.0.as_secs_f64() * 1e3;
-    let [fastest, median, slowest] = [0, times.len() / 2, times.len() - 1].map(|at| {
+    let mut lines = vec![
         format!(
-            "{} ({:.0}%)",
-            rough_millis(times[at]),
-            100.0 * times[at] / limit_ms
-        )
-    });
-    let differing: Vec<&TurnAnswer> = answers
-        .iter()
-        .filter(|answer| !answer.is_identical(&recorded))
-        .collect();
-    let verdict = match differing.first() {
+            "Turn {} of {}, launched {} under a limit of {limit}",
+            index + 1,
+            record.head.names()[turn.seat.0],
+            text::count(answers.len(), "time")
+        ),
+        format!("  recorded: {}", describe(&recorded)),
+    ];
+    lines.extend(describe_times(limit, answers));
+
+    let differing = Vec::from_iter(answers.iter().filter(|it| !it.is_identical(&recorded)));
+    lines.push(match differing.first() {
+        None if recorded.is_over_limit() => {
+            "identical: each went over the limit, as in the match".into()
+        }
         None => "identical: each gave the recorded answer".into(),
         Some(first) => format!(
             "{} of them differ from the record, the first with\n  now:      {}",
             differing.len(),
             describe(first)
         ),
-    };
-    let slowest_evidence = answers
-        .iter()
-        .max_by(|a, b| a.ms.total_cmp(&b.ms))
-        .and_then(|answer| answer.evidence);
-    let slowest_evidence = slowest_evidence
-        .map(|evidence| format!("\n  slowest:  {evidence}"))
-        .unwrap_or_default();
-    let over = times.iter().filter(|&&ms| ms > limit_ms).count();
-    format!(
-        "Turn {} of {}, launched {} under a limit of {limit}\n  \
-         recorded: {}\n  \
-         times:    fastest {fastest}, median {median}, slowest {slowest}; \
-         {over} over the limit{slowest_evidence}\n\
-         {verdict}",
-        index + 1,
-        record.head.names()[turn.seat.0],
-        text::count(answers.len(), "time"),
-        describe(&recorded),
-    )
+    });
+    lines.join("\n")
 }

@@ -9,6 +9,7 @@ use super::options::Launching;
 use super::output::{self, Exit};
 use crate::error::{Error, Result};
 use crate::games::{Game, Registry, Seat};
+use crate::origin::RecordOrigin;
 use crate::record::{Discrepancy, Record};
 use crate::referee::Question;
 use crate::report::site;
@@ -23,7 +24,8 @@ use crate::units::Time;
 Examples:
   botbout show match.json | less
   botbout show match.json --turn 12 --state > state.json
-  botbout show match.json --seat 0 --input | python3 my_bot.py
+  botbout show match.json --seat 0 --input
+  botbout show disputed.zip --run runs/cup --faults
   botbout show match.json --html match.html")]
 #[command(group = clap::ArgGroup::new("whose").args(["seat", "turn"]).multiple(true))]
 #[command(group = clap::ArgGroup::new("on_page").args(["real_names", "roster"]).requires("html"))]
@@ -63,9 +65,17 @@ pub struct ShowArgs {
 
 pub fn run(args: ShowArgs, registry: Registry) -> Result<Exit> {
     let (record, origin) = args.record.read_with_warning()?;
+    let shown = show(&args, &record, &origin, registry);
+    // This comes last, so that a long match does not scroll it out of sight.
+    let is_in_run = args.record.confirm_in_run(&record, &origin)?;
+    shown?;
+    Ok(Exit::problem_if(!is_in_run))
+}
+
+fn show(args: &ShowArgs, record: &Record, origin: &RecordOrigin, registry: Registry) -> Result<()> {
     let only = args
         .turn
-        .map(|number| inputs::turn_index(&record, number))
+        .map(|number| inputs::turn_index(record, number))
         .transpose()?;
     if args.json && !args.state {
         match only {
@@ -75,7 +85,7 @@ pub fn run(args: ShowArgs, registry: Registry) -> Result<Exit> {
                 output::raw(text::printable_json(&String::from_utf8_lossy(&json)).as_bytes())?;
             }
         }
-        return Ok(Exit::Done);
+        return Ok(());
     }
 
     let names = record.head.names();
@@ -84,7 +94,7 @@ pub fn run(args: ShowArgs, registry: Registry) -> Result<Exit> {
             .remedy(format!("choose from 0 to {}", names.len() - 1)));
     }
     let venue = args.launching.venue_without_bots(registry)?;
-    let loaded = origin.game(&record, &venue)?;
+    let loaded = origin.game(record, &venue)?;
     let game = loaded.game.as_ref();
 
     if let Some(path) = &args.html {
@@ -95,7 +105,7 @@ pub fn run(args: ShowArgs, registry: Registry) -> Result<Exit> {
         };
         let shown = match origin.run() {
             Some(run) => {
-                site::masked_record(&record, run, &args.naming.mask_of(run)?, args.with_output)?
+                site::masked_record(record, run, &args.naming.mask_of(run)?, args.with_output)?
             }
             None => record.clone(),
         };
@@ -106,7 +116,7 @@ pub fn run(args: ShowArgs, registry: Registry) -> Result<Exit> {
             .map(Seat)
             .or(only.map(|index| record.turns[index].seat))
             .expect("clap requires one");
-        output::raw(&input(&record, game, seat, only)?)?;
+        output::raw(&input(record, game, seat, only)?)?;
     } else if args.state {
         let in_play = record.in_play_after(game, only.unwrap_or(0))?;
         if in_play.due()?.is_none() {
@@ -116,9 +126,9 @@ pub fn run(args: ShowArgs, registry: Registry) -> Result<Exit> {
         }
         output::raw(&in_play.position().state()?)?;
     } else {
-        print_turns(&args, &record, game, only)?;
+        print_turns(args, record, game, only)?;
     }
-    Ok(Exit::Done)
+    Ok(())
 }
 
 /// Prints the turn at index `only`, or else every turn and the result.

@@ -26,14 +26,15 @@ const PROBLEMS_SHOWN: usize = 10;
 Examples:
   botbout verify runs/tournament
   botbout verify runs/tournament --digest 4f1c2a9be07d5536
-  botbout verify match.json")]
+  botbout verify match.json
+  botbout verify disputed.zip --run runs/tournament")]
 pub struct VerifyArgs {
     /// The folder of a run or a season, or a match's record or bundle
     path: PathBuf,
     /// Also require the run to have this digest, as shown with its published standings
     #[arg(long, value_name = "HEX")]
     digest: Option<String>,
-    /// The run that the record belongs to, if the record is outside the run's folder
+    /// Also require the record or bundle to be this run's own
     #[arg(long, value_name = "DIR")]
     run: Option<PathBuf>,
     #[command(flatten)]
@@ -50,6 +51,8 @@ struct Verification {
     /// `None` for a single record.
     complete: Option<bool>,
     digest: Option<String>,
+    /// For a single record, the run that it was compared with.
+    run: Option<String>,
     problems: Vec<AuditProblem>,
 }
 
@@ -94,6 +97,24 @@ fn describe_problems(problems: &[AuditProblem]) -> String {
     report
 }
 
+/// Says what the verification of a single record proves, and what it does not.
+fn describe_valid_record(run: Option<&str>) -> String {
+    let rules = "every move, fallback and random event follows the rules, and so does the result";
+    match run {
+        Some(run) => format!(
+            "Verified: this is the record that {run} holds for this match, and {rules}.\n\
+             Not proved: that the run is the published one. \
+             For that, verify its folder with --digest."
+        ),
+        None => format!(
+            "Verified only against its own rules and seed: {rules}.\n\
+             Not proved: that this match was played in any tournament, or that its players, \
+             moves, times, limits and rules are genuine. Anyone can make a record that passes.\n\
+             To compare it with a tournament's own record, add --run with the run's folder."
+        ),
+    }
+}
+
 fn verify_run(run: &Run, facts: &Facts, venue: &Venue) -> Result<Verification> {
     let mut problems = audit::check_frozen(run, facts);
     match run.load_game(venue) {
@@ -110,6 +131,7 @@ fn verify_run(run: &Run, facts: &Facts, venue: &Venue) -> Result<Verification> {
         matches: facts.records.len(),
         complete,
         digest,
+        run: None,
         problems,
     })
 }
@@ -134,6 +156,7 @@ fn verify_season(season: &Season, venue: &Venue) -> Result<Verification> {
         matches,
         complete,
         digest: Some(season.digest()),
+        run: None,
         problems,
     })
 }
@@ -141,9 +164,7 @@ fn verify_season(season: &Season, venue: &Venue) -> Result<Verification> {
 impl VerifyArgs {
     fn describe_success(&self, verification: &Verification) -> String {
         let Some(digest) = &verification.digest else {
-            return "Verified: every move, fallback and random event follows the rules, \
-                    and so does the result"
-                .into();
+            return describe_valid_record(verification.run.as_deref());
         };
         let matches = text::count(verification.matches, "match");
         let mut report = format!(
@@ -161,6 +182,12 @@ impl VerifyArgs {
     }
 
     fn verify_folder(&self, venue: &Venue) -> Result<Verification> {
+        if self.run.is_some() {
+            return Err(
+                Error::input("--run is for a record or a bundle, and this is a folder")
+                    .remedy("leave out --run, or name the record"),
+            );
+        }
         let wanted = self
             .digest
             .as_ref()
@@ -203,21 +230,15 @@ impl VerifyArgs {
             run: self.run.clone(),
         }
         .read()?;
-        let finding = audit::check_record(
-            &record,
-            is_intact,
-            origin.game(&record, venue)?.game.as_ref(),
-        )?;
-        // A record in a run must fit its plan.
-        let plan_mismatch = || {
-            let plan = &origin.run()?.plan;
-            let fits = record
-                .head
-                .id
-                .parse()
-                .map_err(Error::input)
-                .and_then(|id| plan.summarise(id, record.head.clone(), record.encode().1));
-            fits.err().map(|error| error.cause().into())
+        let run_mismatch = match origin.run() {
+            Some(run) => audit::check_membership(run, &record)?,
+            None => None,
+        };
+        let finding = match origin.game(&record, venue) {
+            Ok(loaded) => audit::check_record(&record, is_intact, loaded.game.as_ref())?,
+            // The run need not have the game of a record that is not its own.
+            Err(_) if run_mismatch.is_some() => None,
+            Err(error) => return Err(error),
         };
         // The bots in a bundle must be the ones that played.
         let bot_mismatch = || {
@@ -229,7 +250,7 @@ impl VerifyArgs {
             Some(error.cause().into())
         };
         let problems: Vec<AuditProblem> = finding
-            .or_else(plan_mismatch)
+            .or(run_mismatch)
             .or_else(bot_mismatch)
             .map(|problem| AuditProblem::new(self.path.display(), problem))
             .into_iter()
@@ -239,6 +260,7 @@ impl VerifyArgs {
             matches: 1,
             complete: None,
             digest: None,
+            run: origin.run().map(|run| run.folder.display().to_string()),
             problems,
         })
     }

@@ -1,5 +1,7 @@
 //! The turn loop.
 
+use std::time::Duration;
+
 use super::{Answer, Contestant, LastMove, LoadedGame, Question, failed_after, take_turn};
 use crate::chance::Seed;
 use crate::clocks::RestartRule;
@@ -296,6 +298,7 @@ impl<'a> MatchAttempt<'a> {
             process: WhichProcess::Current,
             seed: self.in_play.bot_seed(),
             time: clocks.allowed(seat.0),
+            overtime: Duration::ZERO,
         })?;
         if let Some(last_turn) = self.turns.iter_mut().rfind(|turn| turn.seat == seat) {
             OutputSpace::add_closing_stderr(last_turn, &stderr);

@@ -1,6 +1,7 @@
 //! One turn, as it is given to a contestant.
 
 use std::borrow::Cow;
+use std::time::Duration;
 
 use serde_json::Value;
 
@@ -42,6 +43,7 @@ impl<'a> Question<'a> {
             },
             seed: in_play.bot_seed(),
             time: clocks.allowed(seat),
+            overtime: Duration::ZERO,
         };
         Ok(Self {
             state: position.state()?,

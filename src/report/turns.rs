@@ -2,7 +2,7 @@
 
 use super::{Cell, Style, Table};
 use crate::games::MAX_SEATS;
-use crate::record::{Fault, Head, Turn, Usage};
+use crate::record::{Fault, FaultKind, Head, Turn, Usage};
 use crate::text::{self, number};
 use crate::units::{Time, rough_millis, rough_size};
 
@@ -36,11 +36,11 @@ pub fn turn(moment: Moment, turn: &Turn, name: &str) -> String {
         .bank_ms
         .map(|ms| format!(", which leaves {} in its bank", rough_millis(ms)))
         .unwrap_or_default();
-    let mut lines = vec![format!(
-        "{moment}: {name} ({}), {} of {allowed}{bank}",
-        turn.seat,
-        rough_millis(turn.ms)
-    )];
+    let time = match turn.fault_kind() {
+        Some(FaultKind::Timeout) => format!("stopped at its limit of {allowed}"),
+        _ => format!("{} of {allowed}", rough_millis(turn.ms)),
+    };
+    let mut lines = vec![format!("{moment}: {name} ({}), {time}{bank}", turn.seat)];
     for reason in &turn.retries {
         lines.push(format!(
             "  played again, through no fault of the bot: {reason}"
@@ -142,7 +142,9 @@ pub fn result(head: &Head) -> String {
             " (unofficial: continued from turn {} of another match)",
             leg.until.saturating_add(1)
         ),
-        None if head.unofficial => " (unofficial: a limit was changed, or a person played)".into(),
+        None if head.unofficial => {
+            " (unofficial: a rule or a limit was changed, or a person played)".into()
+        }
         None => String::new(),
     };
     format!("{verdict}{unofficial}\n\n{}", table.render(Style::Terminal))

@@ -111,6 +111,7 @@ impl Sandbox {
             process: WhichProcess::New,
             seed,
             time: self.limits.move_time.0,
+            overtime: Duration::ZERO,
         };
         self.exchange(&turn, input)
     }
@@ -207,7 +208,7 @@ impl Sandbox {
             helper.processes_started += 1;
         }
         let connection = &mut helper.connection;
-        let mut launch = connection.launch(&HelperRequest::Turn(turn), input, turn.time)?;
+        let mut launch = connection.launch(&HelperRequest::Turn(turn), input, turn.hard_limit())?;
 
         // A long-lived program is resumed until one of its lines is a move.
         let mut judged_bytes = 0;
@@ -218,7 +219,7 @@ impl Sandbox {
                 break;
             }
             judged_bytes = launch.stdout.len();
-            let time = turn.time.saturating_sub(launch.time);
+            let time = turn.hard_limit().saturating_sub(launch.time);
             let next_part = connection.launch(&HelperRequest::Resume { time }, b"", time)?;
             launch.extend(next_part);
         }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::process::Child;
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -140,6 +141,7 @@ impl Launcher {
             process: WhichProcess::New,
             seed: 0,
             time: limits.move_time.0,
+            overtime: Duration::ZERO,
         };
 
         let launch = HelperConnection::open(self, &program, &limits).and_then(|mut connection| {

@@ -14,6 +14,15 @@ pub struct TurnRequest {
     pub seed: u32,
     /// The time limit for the whole turn.
     pub time: Duration,
+    /// How long the program may run past `time` before it is stopped. It is not told of this.
+    pub overtime: Duration,
+}
+
+impl TurnRequest {
+    /// The time after which the program is stopped.
+    pub fn hard_limit(&self) -> Duration {
+        self.time + self.overtime
+    }
 }
 
 /// What a program is given, and where its reply ends.

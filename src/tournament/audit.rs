@@ -47,6 +47,35 @@ pub fn check_record(record: &Record, sealed: bool, game: &dyn Game) -> Result<Op
     Ok(None)
 }
 
+/// Why `record` is not the one that `run` stores for that match, if it is not.
+pub fn check_membership(run: &Run, record: &Record) -> Result<Option<String>> {
+    let Ok(id) = record.head.id.parse::<MatchId>() else {
+        return Ok(Some("this match was not played in a run".into()));
+    };
+    let (_, checksum) = record.encode();
+    if let Err(error) = run.plan.summarise(id, record.head.clone(), checksum) {
+        return Ok(Some(error.cause().into()));
+    }
+
+    // A record reveals its seed and limits, so anyone can play another match that fits the plan.
+    let path = run.record_path(id);
+    if !path.is_file() {
+        return Ok(Some(format!("the run has no record of match {id}")));
+    }
+    let (stored, _) = Record::read(&path)?;
+    if stored.encode().1 == checksum {
+        return Ok(None);
+    }
+    let mut turns = record.turns.iter().zip(&stored.turns);
+    let place = match turns.position(|(own, other)| own != other) {
+        Some(index) => format!("from turn {}", index + 1),
+        None => "outside its turns".into(),
+    };
+    Ok(Some(format!(
+        "this is not the record of this run's match {id}: it differs {place}"
+    )))
+}
+
 /// Checks that the frozen bots and game have the hashes that the plan and the rulings give.
 pub fn check_frozen(run: &Run, facts: &Facts) -> Vec<AuditProblem> {
     let mut problems = Vec::new();

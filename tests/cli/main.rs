@@ -14,6 +14,7 @@ mod containers;
 mod copies;
 mod course;
 mod damaged;
+mod disputes;
 mod docs;
 mod drivers;
 mod dry_run;

@@ -1,5 +1,7 @@
 //! A running rules program. Each request is one line of JSON, and so is each response.
 
+use std::time::Duration;
+
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
 
@@ -133,6 +135,7 @@ impl RulesProcess {
                     process: WhichProcess::Current,
                     seed: self.process_seed,
                     time: self.limits.move_time.0,
+                    overtime: Duration::ZERO,
                 };
                 sandbox.exchange(&turn, &line)
             }

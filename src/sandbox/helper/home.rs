@@ -15,6 +15,8 @@ pub struct HomeFiles {
     /// milliseconds since 1970.
     deadline: RewritableFile,
     deadline_is_set: bool,
+    /// The part of the turn's time that the deadline leaves out.
+    overtime: Duration,
     /// An empty file with the same timestamp as the files in the scratch folder. A cleaner of
     /// temporary files that removes those removes this one too. A file missing from the scratch
     /// folder proves nothing by itself, because the program may have removed it.
@@ -30,6 +32,7 @@ impl HomeFiles {
             state: RewritableFile::create(home.join("state.json"))?,
             deadline: RewritableFile::create(home.join("deadline"))?,
             deadline_is_set: false,
+            overtime: Duration::ZERO,
             canary,
         })
     }
@@ -48,11 +51,13 @@ impl HomeFiles {
 
     pub fn set_deadline(&mut self, time_left: Duration) {
         self.deadline_is_set = true;
-        self.write_deadline(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default() + time_left);
+        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+        self.write_deadline((now + time_left).saturating_sub(self.overtime));
     }
 
     /// Until a turn's first sample the deadline is 0, and a kit counts from the start of the turn.
-    pub fn clear_deadline(&mut self) {
+    pub fn begin_turn(&mut self, overtime: Duration) {
+        self.overtime = overtime;
         if self.deadline_is_set {
             self.deadline_is_set = false;
             self.write_deadline(Duration::ZERO);

@@ -135,9 +135,9 @@ impl Supervisor {
                 Err(StartFailure::Host(failure)) => return Err(failure),
             }
         } else {
-            Stopwatch::start(&self.spec.limits, turn.time)
+            Stopwatch::start(&self.spec.limits, turn.hard_limit())
         };
-        let launch = TurnWatch::new(self, stopwatch, turn.time, is_new_process).run()?;
+        let launch = TurnWatch::new(self, stopwatch, turn.hard_limit(), is_new_process).run()?;
         self.finish_launch(launch)
     }
 
@@ -211,7 +211,7 @@ impl Supervisor {
             self.restore_scratch()?;
         }
 
-        self.home.clear_deadline();
+        self.home.begin_turn(turn.overtime);
         self.processes.confinement.begin_turn();
         match &mut self.stdin {
             Stdin::Null(_) if self.spec.program.lifetime == Lifetime::Turn => {
@@ -260,7 +260,7 @@ impl Supervisor {
             self.processes.exec_interpreter(turn, self.streams())?;
             self.await_interpreter().map_err(StartFailure::Host)?;
         }
-        let stopwatch = Stopwatch::start(&self.spec.limits, turn.time);
+        let stopwatch = Stopwatch::start(&self.spec.limits, turn.hard_limit());
         self.processes.start(turn, self.streams())?;
         Ok(stopwatch)
     }
