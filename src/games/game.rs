@@ -125,6 +125,13 @@ pub trait Match {
         Ok(Vec::new())
     }
 
+    /// The position as the due seat is given it, if the last of that seat's [`Match::scenes`] shows
+    /// something else, such as the end of the previous round.
+    #[doc(hidden)]
+    fn scene_when_due(&self, _names: &[String]) -> Result<Option<Scene>> {
+        Ok(None)
+    }
+
     /// A copy in which everything that is hidden from the due seat is re-randomised, or `None` if
     /// nothing is hidden. [`check_invariants`](super::check_invariants) requires the copy to give
     /// the same state.

@@ -15,7 +15,8 @@ pub(super) struct SeatView {
 
 impl SeatView {
     pub fn of(position: &dyn Match, seat: Seat, names: &[String]) -> Result<Self> {
-        let scenes = position.scenes(Some(seat), names)?;
+        let mut scenes = position.scenes(Some(seat), names)?;
+        scenes.extend(position.scene_when_due(names)?);
         Ok(Self {
             seat,
             state: String::from_utf8_lossy(&position.state()?).into_owned(),

@@ -258,6 +258,10 @@ impl Match for TacticsMatch {
         scenes::of_last_move(self, viewer, names)
     }
 
+    fn scene_when_due(&self, names: &[String]) -> Result<Option<Scene>> {
+        scenes::of_due_turn(self, names).map(Some)
+    }
+
     fn disguised(&self, rng: &mut Rng) -> Option<Box<dyn Match>> {
         Some(Box::new(self.with_other_secrets(rng)))
     }

@@ -165,6 +165,8 @@ struct RoundMoment<'a> {
     step: usize,
     world: &'a Battlefield,
     events: &'a [StepEvent],
+    /// Whether to show the messages that remain from earlier rounds.
+    with_older_messages: bool,
 }
 
 impl<'a> RoundMoment<'a> {
@@ -175,6 +177,7 @@ impl<'a> RoundMoment<'a> {
             step: 0,
             world,
             events: &[],
+            with_older_messages: false,
         }
     }
 }
@@ -201,6 +204,21 @@ pub fn of_last_move(
         }
         _ => Ok(vec![builder.planning()?]),
     }
+}
+
+/// The scene that a unit of the playing team is given, with every message in its state.
+pub fn of_due_turn(battle: &TacticsMatch, names: &[String]) -> Result<Scene> {
+    let builder = SceneBuilder {
+        battle,
+        rules: battle.rules(),
+        viewer: Some(battle.world.playing().seat()),
+        names,
+    };
+    let moment = RoundMoment {
+        with_older_messages: true,
+        ..RoundMoment::planning(&battle.world, &[])
+    };
+    builder.scene(&moment, String::new())
 }
 
 struct SceneBuilder<'a> {
@@ -269,6 +287,7 @@ impl<'a> SceneBuilder<'a> {
             step: round.steps.len(),
             world: round.steps.last().map_or(&round.before, |last| &last.after),
             events: &events,
+            with_older_messages: false,
         };
         let side = narrate::side(round.before.playing(), self.names);
         let caption = format!("{side} has played round {}.", round.before.round);
@@ -291,7 +310,8 @@ impl<'a> SceneBuilder<'a> {
             .battle
             .messages
             .iter()
-            .filter(|message| message.round == round && message.team.is_visible_to(self.viewer))
+            .filter(|message| message.round == round || moment.with_older_messages)
+            .filter(|message| message.team.is_visible_to(self.viewer))
             .map(|message| ShownMessage {
                 from: world[message.from].id(rules),
                 text: &message.text,

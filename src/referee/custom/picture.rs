@@ -32,6 +32,18 @@ pub struct RulesPicture {
     /// What the viewer plots for each seat.
     #[serde(skip_serializing_if = "Option::is_none")]
     graph: Option<Vec<f64>>,
+    /// What the numbers in `graph` count.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    measure: Option<String>,
+    /// The side that each seat plays, such as "White".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sides: Option<Vec<String>>,
+    /// The seats that are out of the match.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    out: Option<Vec<usize>>,
+    /// Whether the viewer dwells on this picture. By default it does so for each new caption.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    notable: Option<bool>,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -64,6 +76,17 @@ impl RulesPicture {
             && graph.len() != names.len()
         {
             return Err("`graph` needs a number for each seat".into());
+        }
+        if let Some(sides) = &self.sides
+            && sides.len() != names.len()
+        {
+            return Err("`sides` needs a name for each seat".into());
+        }
+        if self.out.iter().flatten().any(|&seat| seat >= names.len()) {
+            return Err(format!(
+                "`out` needs a list of seats, from 0 to {}",
+                names.len() - 1
+            ));
         }
         shapes::check(self.shapes.as_deref().unwrap_or_default(), names.len())?;
         self.text = self.text.map(|text| text.replace('\r', ""));
@@ -105,6 +128,7 @@ impl RulesPicture {
             && let Some(scores) = scores
         {
             self.graph = Some(scores.iter().map(|score| score.0).collect());
+            self.measure.get_or_insert_with(|| "Score".into());
         }
         self
     }

@@ -29,7 +29,11 @@ pub const STYLE: &str = bundle!(
 pub const SCRIPT: &str = bundle!(
     "scripts/page.js",
     "scripts/film.js",
+    "scripts/pace.js",
     "scripts/timeline.js",
+    "scripts/graph.js",
+    "scripts/event-log.js",
+    "scripts/json-layout.js",
     "scripts/match-display.js",
     "scripts/inspector.js",
     "scripts/viewer.js",

@@ -4,7 +4,7 @@
 
 (() => {
   const { html, svg, canvas, group, at, path, circle, rect, text, star, icon, seatClass } = Drawing;
-  const { seatNumber, nameOf, name, chip, plate, score, legend } = Plates;
+  const { nameOf, chip, plate, score, legend } = Plates;
 
   /** @typedef {[row: number, col: number]} Cell */
   /** @typedef {[row: number, col: number, rows: number, cols: number]} Box */
@@ -22,6 +22,7 @@
    * @property {string[][]} abilities
    */
 
+  const MEASURE = "Hits made";
   const SIDE = 8;
   const CELL = 40;
   const SPAN = SIDE * CELL;
@@ -217,28 +218,30 @@
    * @param {PaintOptions} options
    * @returns {HTMLElement}
    */
-  function side(scene, seat, { names, viewer }) {
-    const owner = nameOf(names, seat);
-    const sunk = scene.sunk[seat].length;
-    const note = viewer !== null && viewer !== seat ? "ships hidden" : sunk > 0 && `${sunk} sunk`;
+  function side(scene, seat, options) {
+    const { names, viewer } = options;
     const facts = [
+      chip(`Ships lost ${scene.sunk[seat].length}`),
+      viewer !== null && viewer !== seat && chip("ships hidden"),
       scene.shield[seat] && html("span", "chip strong", "Shield up"),
       ...scene.abilities[seat].map((code) => chip(ABILITIES[code] ?? code)),
     ];
-    const hits = marksOf(scene, 1 - seat).split("H").length - 1;
-    const heading = [
-      seatNumber(seat),
-      name(owner),
-      note && html("span", "note", note),
-      score(String(hits)),
-    ];
-    const board = seatBoard(scene, seat, owner);
+    const hits = score(MEASURE, hitsBy(scene, seat));
     return html(
       "div",
       `waters ${seatClass(seat)}`,
-      plate(scene.move?.seat === seat ? "active" : "", heading, facts),
-      board,
+      plate(seat, options, { isActive: scene.move?.seat === seat, score: hits, facts }),
+      seatBoard(scene, seat, nameOf(names, seat)),
     );
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {number} seat
+   * @returns {number} How many of its shots have hit.
+   */
+  function hitsBy(scene, seat) {
+    return marksOf(scene, 1 - seat).split("H").length - 1;
   }
 
   /** @returns {HTMLElement} */
@@ -274,16 +277,16 @@
    * @returns {Partial<SceneSummary>}
    */
   function read(scene, { before }) {
-    const hits = (/** @type {Scene} */ shown) =>
-      [1, 0].map((rival) => marksOf(shown, rival).split("H").length - 1);
+    const hits = (/** @type {Scene} */ shown) => [0, 1].map((seat) => hitsBy(shown, seat));
     const hit = before && String(hits(before)) !== String(hits(scene));
     const changed = (/** @type {"sunk" | "abilities"} */ key) =>
       String(before?.[key]) !== String(scene[key]);
-    const isNotable = () =>
+    const isMajorChange = () =>
       changed("sunk") || (changed("abilities") && before.ships.flat().length > 0);
-    const notable = Boolean(before) && isNotable();
+    const isMajor = Boolean(before) && isMajorChange();
+    const notable = isMajor || Boolean(hit);
     const ordinaryWeight = hit ? 1 : 0.6;
-    return { scores: hits(scene), notable, weight: notable ? 3 : ordinaryWeight };
+    return { scores: hits(scene), measure: MEASURE, notable, weight: isMajor ? 2.5 : ordinaryWeight };
   }
 
   Painters.register("battleship", { paint, read });

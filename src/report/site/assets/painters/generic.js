@@ -4,12 +4,16 @@
 
 (() => {
   const { html, svg, canvas, group, at, circle, rect, text, tip, seatClass } = Drawing;
-  const { seatNumber, name, plate, arena, score } = Plates;
+  const { plate, arena, score } = Plates;
 
   /**
    * @typedef {object} Scene
    * @property {string} [caption]
    * @property {number[]} [graph] A number for each seat.
+   * @property {string} [measure] What those numbers count.
+   * @property {string[]} [sides]
+   * @property {number[]} [out]
+   * @property {boolean} [notable]
    * @property {string[][] | null} [grid]
    * @property {string | null} [text]
    * @property {string} [svg]
@@ -18,6 +22,7 @@
    * @property {number} [height]
    */
 
+  const UNNAMED_MEASURE = "Value";
   const CELL = 40;
   const RIM = 5;
   const LONGEST_LABEL = 8;
@@ -125,16 +130,15 @@
    * @param {PaintOptions} options
    * @returns {Painting}
    */
-  function paint(scene, { names, before }) {
-    const figures = scene.graph?.some(Boolean)
-      ? scene.graph.map((it) => String(Number(it.toFixed(2))))
-      : [];
-    const plates = names.map((bot, seat) =>
-      plate(
-        `bare ${seatClass(seat)}`,
-        [seatNumber(seat), name(bot), figures[seat] && score(figures[seat])],
-        [],
-      ),
+  function paint(scene, options) {
+    const { names, before } = options;
+    const { graph, measure = UNNAMED_MEASURE, sides, out } = scene;
+    const plates = names.map((_, seat) =>
+      plate(seat, options, {
+        side: sides?.[seat],
+        isOut: out?.includes(seat),
+        score: graph && score(measure, graph[seat]),
+      }),
     );
     const beside =
       scene.text && scene.grid?.some((row) => row.length > 0) && textPanel(scene.text, false);
@@ -146,9 +150,15 @@
    * @param {PaintOptions} options
    * @returns {Partial<SceneSummary>}
    */
-  function read({ graph, caption }, { before }) {
-    const notable = Boolean(before && caption && caption !== before.caption);
-    return { scores: graph ?? null, notable, weight: notable ? 1 : 0.4 };
+  function read({ graph, measure = UNNAMED_MEASURE, caption, out = [], notable }, { before }) {
+    const scores = graph ?? null;
+    if (!before) return { scores, measure };
+    const logged = Boolean(caption) && caption !== before.caption;
+    const isKnockout = out.some((seat) => !before.out?.includes(seat));
+    let weight = logged ? 1 : 0.3;
+    if (isKnockout) weight = 2.5;
+    else if (notable) weight = 1.5;
+    return { scores, measure, notable: isKnockout || (notable ?? logged), logged, weight };
   }
 
   Painters.register("generic", { paint, read });

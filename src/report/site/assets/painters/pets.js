@@ -5,7 +5,7 @@
 (() => {
   const { html, svg, canvas, group, at, path, circle, rect, text, tip, star } = Drawing;
   const { icon, HEART, labelled, seatClass } = Drawing;
-  const { seatNumber, name, chip, hearts, plate, legend, signed } = Plates;
+  const { title, status, chip, hearts, plate, legend, signed } = Plates;
 
   /**
    * @typedef {{id: number, name: string, attack: number, health: number, level: number, food?:
@@ -22,6 +22,7 @@
 
   /**
    * @typedef {object} Scene
+   * @property {string} caption
    * @property {number} round
    * @property {{name: string, lives: number, out: boolean}[]} seats
    * @property {(Pet | null)[][]} teams
@@ -32,6 +33,7 @@
    * @property {BattleEvent | null} blow
    */
 
+  const MEASURE = "Lives";
   const SLOTS = 5;
   const SLOT = 80;
   const HEIGHT = 164;
@@ -307,26 +309,19 @@
   /**
    * @param {Scene} scene
    * @param {number} seat
-   * @returns {HTMLElement}
-   */
-  function lives(scene, seat) {
-    return scene.seats[seat].out ? chip("out") : hearts(scene.seats[seat].lives, "lives");
-  }
-
-  /**
-   * @param {Scene} scene
-   * @param {number} seat
    * @param {PaintChild} note
    * @param {SVGElement} pets
+   * @param {PaintOptions} options
    * @returns {HTMLElement}
    */
-  function teamPanel(scene, seat, note, pets) {
+  function teamPanel(scene, seat, note, pets, options) {
+    const { lives, out } = scene.seats[seat];
     const heading = html(
       "div",
       "heading",
-      seatNumber(seat),
-      name(scene.seats[seat].name),
-      lives(scene, seat),
+      title(seat, options.names),
+      !out && hearts(MEASURE, lives),
+      status(seat, options, out),
       html("span", "note", note),
     );
     return html("div", `pen ${seatClass(seat)}`, heading, pets);
@@ -373,11 +368,13 @@
 
   /**
    * @param {Scene} scene
-   * @param {Scene | null} before
+   * @param {PaintOptions} options
    * @returns {HTMLElement[]} The two sides of the battle, a shopping team and its shop, or else
    *   every team.
    */
-  function teamPanels(scene, before) {
+  function teamPanels(scene, options) {
+    /** @type {Scene | null} */
+    const before = options.before;
     const { battle, shop, blow, teams } = scene;
     // Even seats are on the left and face right; odd seats are the reverse. Battles follow this
     // where possible.
@@ -389,6 +386,7 @@
         seat,
         front,
         line(teams[seat], facing, null, before?.shop ? before.teams[seat] : []),
+        options,
       );
     };
     if (shop) {
@@ -418,6 +416,7 @@
         seat,
         note(role),
         line(pets, side ? LEFT : RIGHT, blow, isUnderWay ? was : []),
+        options,
       ),
     );
   }
@@ -425,26 +424,23 @@
   /**
    * @param {Scene} scene
    * @param {number} seat
+   * @param {PaintOptions} options
    * @returns {HTMLElement}
    */
-  function seatPlate(scene, seat) {
+  function seatPlate(scene, seat, options) {
+    const { lives, out } = scene.seats[seat];
     const team = scene.teams[seat];
     const tokens = team
       .map((pet) => icon(21, pet ? token(pet.name, 20) : circle("vacant", 13)))
       .reverse();
-    const active = [scene.shop?.seat, scene.battle?.defender, scene.battle?.challenger].includes(
-      seat,
-    );
-    const heading = [
-      seatNumber(seat),
-      name(scene.seats[seat].name),
-      html("span", "note", scene.shop?.challenger === seat && "next foe"),
-    ];
-    const facts = [
-      labelled(html("span", "litter", ...tokens), describeAll(team)),
-      lives(scene, seat),
-    ];
-    return plate(`${seatClass(seat)} ${active ? "active" : ""}`, heading, facts);
+    const inPlay = [scene.shop?.seat, scene.battle?.defender, scene.battle?.challenger];
+    const isNextFoe = scene.shop?.challenger === seat;
+    return plate(seat, options, {
+      isOut: out,
+      isActive: inPlay.includes(seat),
+      facts: [!out && hearts(MEASURE, lives), isNextFoe && html("span", "note", "next foe")],
+      below: labelled(html("span", "litter", ...tokens), describeAll(team)),
+    });
   }
 
   /**
@@ -452,12 +448,12 @@
    * @param {PaintOptions} options
    * @returns {Painting}
    */
-  function paint(scene, { before }) {
+  function paint(scene, options) {
     let phase = "Teams";
     if (scene.battle) phase = "Battle";
     else if (scene.shop) phase = "Shopping";
     const everyone =
-      (scene.battle || scene.shop) && scene.seats.map((_, seat) => seatPlate(scene, seat));
+      (scene.battle || scene.shop) && scene.seats.map((_, seat) => seatPlate(scene, seat, options));
     const key = legend([
       [icon(16, attackBadge()), "attack"],
       [icon(16, healthBadge()), "health"],
@@ -468,7 +464,7 @@
     ]);
     const parts = [
       html("div", "clock", html("b", "", `Round ${scene.round}`), phase),
-      html("div", "pens", ...teamPanels(scene, before)),
+      html("div", "pens", ...teamPanels(scene, options)),
       everyone && html("div", "plates", ...everyone),
       key,
     ];
@@ -477,11 +473,47 @@
 
   /**
    * @param {Scene} scene
+   * @param {PaintOptions} options
    * @returns {Partial<SceneSummary>}
    */
-  function read({ seats, blow }) {
-    const weight = blow ? ({ start: 2, end: 2.5, attack: 1 }[blow.kind] ?? 0.6) : 0.15;
-    return { scores: seats.map((it) => it.lives), notable: blow?.kind === "end", weight };
+  function readBattle({ seats, battle, blow }, { before }) {
+    if (blow?.kind === "start") return { weight: 1.5 };
+    if (blow?.kind === "attack") return { weight: 0.8 };
+    // A large table has many battles, so playing shows only their attacks.
+    if (blow?.kind === "ability") return { weight: seats.length > 3 ? 0 : 0.8 };
+    const seat = battle?.defender ?? 0;
+    if (seats[seat].out) return { notable: true, weight: 4 };
+    return { notable: true, weight: seats[seat].lives < before.seats[seat].lives ? 1.5 : 1 };
+  }
+
+  /**
+   * A spectator sees each seat's shopping as one scene, and a seat sees each of its own moves.
+   * @param {Scene} scene
+   * @param {PaintOptions} options
+   * @returns {Partial<SceneSummary>}
+   */
+  function readShopping({ seats, shop, round, caption }, { before, viewer }) {
+    // A seat does not see the battles of others, so this is where it learns that they are out.
+    const gone = seats.filter(({ out }, seat) => out && before && !before.seats[seat].out);
+    if (gone.length) {
+      const sentences = gone.map((it) => `${it.name} is out.`);
+      return { notable: true, weight: 2.5, caption: [...sentences, caption].join(" ") };
+    }
+    if (viewer !== null) {
+      return { weight: JSON.stringify(shop) === JSON.stringify(before?.shop) ? 0 : 1 };
+    }
+    if (!shop || !before) return { weight: 1.5 };
+    return { weight: 1.5, summary: `${seats[shop.seat].name} has shopped for round ${round}` };
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {PaintOptions} options
+   * @returns {Partial<SceneSummary>}
+   */
+  function read(scene, options) {
+    const pace = scene.blow ? readBattle(scene, options) : readShopping(scene, options);
+    return { scores: scene.seats.map((it) => it.lives), measure: MEASURE, ...pace };
   }
 
   Painters.register("pets", { paint, read });

@@ -4,15 +4,18 @@
 /* exported Plates */
 
 const Plates = (() => {
-  const { html, labelled, path, icon, HEART } = Drawing;
+  const { html, labelled, path, icon, seatClass, HEART } = Drawing;
 
   /**
-   * @param {number} seat
-   * @returns {HTMLElement} Tells two seats apart when their bots have the same name.
+   * What a plate says about its seat.
+   * @typedef {object} PlateContent
+   * @property {string} [side] Which side it plays, such as "White".
+   * @property {boolean} [isOut]
+   * @property {boolean} [isActive] Whether the scene is about its move.
+   * @property {PaintChild} [score]
+   * @property {PaintChild[]} [facts]
+   * @property {PaintChild} [below] A row of its own.
    */
-  function seatNumber(seat) {
-    return labelled(html("span", "number", String(seat)), `Seat ${seat}`);
-  }
 
   /**
    * @param {string[]} names
@@ -40,6 +43,27 @@ const Plates = (() => {
   }
 
   /**
+   * @param {string} words
+   * @returns {HTMLElement} A name that wraps only at spaces and after punctuation.
+   */
+  function wholeName(words) {
+    const parts = words.split(/(?<=[:_/.])/);
+    return html("bdi", "", ...parts.flatMap((part, at) => [at > 0 && html("wbr", ""), part]));
+  }
+
+  /**
+   * @param {number} seat
+   * @param {string[]} names
+   * @returns {HTMLElement} A seat's number and name. The number does not depend on colour.
+   */
+  function title(seat, names) {
+    const number = labelled(html("span", "number", String(seat)), `Seat ${seat}`);
+    const element = html("div", "title", number, wholeName(nameOf(names, seat)));
+    element.title = nameOf(names, seat);
+    return element;
+  }
+
+  /**
    * @param {...PaintChild} children
    * @returns {HTMLElement} A small fact, such as a count.
    */
@@ -48,27 +72,40 @@ const Plates = (() => {
   }
 
   /**
+   * @param {string} measure What it counts.
    * @param {number} count
-   * @param {string} unit What a screen reader says for the heart.
    * @returns {HTMLElement}
    */
-  function hearts(count, unit) {
-    return labelled(chip(icon(10, path("heart", HEART)), String(count)), `${count} ${unit}`);
+  function hearts(measure, count) {
+    return chip(icon(10, path("heart", HEART)), `${measure} ${count}`);
+  }
+
+  /**
+   * @param {number} seat
+   * @param {PaintOptions} options
+   * @param {boolean} isOut
+   * @returns {PaintChild} Says so if the seat can no longer win.
+   */
+  function status(seat, { forfeited }, isOut) {
+    if (forfeited?.includes(seat)) return html("span", "chip strong", "forfeited");
+    return isOut && html("span", "chip strong", "out");
   }
 
   /**
    * The name plate that represents a bot in every game.
-   * @param {string} classes
-   * @param {PaintChild[]} heading
-   * @param {PaintChild[]} facts
+   * @param {number} seat
+   * @param {PaintOptions} options
+   * @param {PlateContent} content
    * @returns {HTMLElement}
    */
-  function plate(classes, heading, facts) {
+  function plate(seat, options, { side, isOut = false, isActive, score, facts = [], below }) {
+    const gone = status(seat, options, isOut);
     return html(
       "div",
-      `plate ${classes}`,
-      html("div", "heading", ...heading),
-      html("div", "facts", ...facts),
+      `plate ${seatClass(seat)} ${isActive ? "active" : ""} ${gone ? "out" : ""}`,
+      title(seat, options.names),
+      html("div", "facts", score, side && html("span", "side", side), gone, ...facts),
+      below,
     );
   }
 
@@ -92,11 +129,20 @@ const Plates = (() => {
   }
 
   /**
-   * @param {string} words
-   * @returns {HTMLElement} A seat's score, on its plate.
+   * @param {number} value
+   * @returns {string} With at most two decimals.
    */
-  function score(words) {
-    return labelled(html("span", "score", words), `Score ${words}`);
+  function figure(value) {
+    return String(Number(value.toFixed(2)));
+  }
+
+  /**
+   * @param {string} measure What it counts.
+   * @param {number} value
+   * @returns {HTMLElement} The main number on a plate.
+   */
+  function score(measure, value) {
+    return html("span", "score", `${measure} `, html("b", "", figure(value)));
   }
 
   /**
@@ -116,5 +162,7 @@ const Plates = (() => {
     return change < 0 ? `\u2212${-change}` : `+${change}`;
   }
 
-  return { seatNumber, nameOf, name, chip, hearts, plate, arena, score, legend, signed };
+  const names = { nameOf, name, wholeName, title };
+  const numbers = { figure, signed, score, hearts };
+  return { ...names, ...numbers, chip, status, plate, arena, legend };
 })();

@@ -8,6 +8,7 @@
  * @property {string[]} names The bots' names, by seat.
  * @property {number | null} viewer The seat whose view this is, or null for the spectator's.
  * @property {any} before The previous scene to animate from, or null.
+ * @property {number[]} [forfeited] The seats that are known to have forfeited.
  */
 
 /**
@@ -21,8 +22,12 @@
  * @typedef {object} SceneSummary
  * @property {string} caption
  * @property {number[] | null} scores By seat, for the graph.
- * @property {boolean} notable Whether it belongs in the log.
+ * @property {string} measure What the scores count, such as "Lives".
+ * @property {boolean} notable Whether it goes in the log, and is never hurried or skipped.
+ * @property {boolean} logged Whether it goes in the log even if it is not notable.
  * @property {number} weight Its relative time on screen, where 1 is an ordinary move.
+ * @property {string} summary If it is not empty, a run of routine scenes with this summary plays as
+ *   the last of them, with the summary as its caption.
  */
 
 /**
@@ -81,8 +86,11 @@ const Painters = (() => {
     return {
       caption,
       scores: null,
+      measure: "Score",
       notable: false,
+      logged: false,
       weight: 1,
+      summary: "",
       ...painterOf(game, scene)[1].read(scene, options),
     };
   }

@@ -6,7 +6,7 @@
 (() => {
   const { html, svg, canvas, group, at, piece: moving, path, circle, rect, text } = Drawing;
   const { tip, star, icon, labelled } = Drawing;
-  const { name, chip, hearts, plate, arena, legend, signed } = Plates;
+  const { name, chip, score, plate, arena, legend, signed } = Plates;
 
   /** @typedef {[row: number, col: number]} Cell */
   /**
@@ -289,12 +289,14 @@
 
   /**
    * @param {Scene} scene
-   * @param {Side} side
+   * @param {number} seat
+   * @param {PaintOptions} options
    * @returns {HTMLElement}
    */
-  function squad(scene, { team, name: bot, hp, points, points_to_win }) {
+  function squad(scene, seat, options) {
+    const { team, hp, points, points_to_win } = scene.teams[seat];
     const members = Object.entries(scene.roster).filter(([, piece]) => piece.team === team);
-    const facts = members.map(([id, piece]) => {
+    const units = members.map(([id, piece]) => {
       const entity = scene.entities.find((it) => it.id === id);
       const state = html("b", "", entity ? `${entity.hp}/${piece.max_hp}` : "out");
       const about = entity?.effects
@@ -309,9 +311,14 @@
         ...about,
       );
     });
-    const zone = points_to_win !== null && chip(`zone ${points}/${points_to_win}`);
-    const heading = [name(bot), html("span", "note", team, zone, hearts(hp, "HP"))];
-    return plate(`squad team-${team} ${scene.clock.team === team ? "active" : ""}`, heading, facts);
+    return plate(seat, options, {
+      side: team,
+      isOut: hp === 0,
+      isActive: scene.clock.team === team,
+      score: score("HP", hp),
+      facts: [points_to_win !== null && chip(`Zone points ${points}/${points_to_win}`)],
+      below: html("div", "squad", ...units),
+    });
   }
 
   /**
@@ -393,7 +400,7 @@
       arena(
         board(scene, options),
         columns / rows,
-        scene.teams.map((side) => squad(scene, side)),
+        scene.teams.map((_, seat) => squad(scene, seat, options)),
       ),
       mapLegend(scene, isSeat),
     ];
@@ -415,10 +422,10 @@
 
     let weight;
     if (changes.some((change) => change.removed)) weight = 3;
-    else if (notable) weight = 1.5;
+    else if (notable) weight = 1.25;
     else if (clock.step === 0) weight = isSpectator && before ? 0 : 0.4;
     else weight = isSpectator && arrows.length === 0 ? 0.1 : 0.5;
-    return { scores: teams.map((it) => it.hp), notable, weight };
+    return { scores: teams.map((it) => it.hp), measure: "HP", notable, weight };
   }
 
   Painters.register("tactics", { paint, read });

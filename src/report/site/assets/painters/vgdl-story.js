@@ -76,12 +76,13 @@ const VgdlStory = (() => {
     const overtakes = leader(seats) >= 0 && leader(seats) !== leader(before.seats);
     if (overtakes) sentences.push(`${seats[leader(seats)].name} takes the lead.`);
     const notable = overtakes || all.some(([, isNotable]) => isNotable);
-    const ordinaryWeight = sentences.length ? 1 : 0.7;
+    const isKnockout = seats.some((it, seat) => before.seats[seat].alive && it.alive === false);
+    const notableWeight = isKnockout ? 2.5 : 1;
     return {
       scores,
       notable,
       caption: [...sentences, caption].join(" ").trim(),
-      weight: notable ? 2 : ordinaryWeight,
+      weight: notable ? notableWeight : 0.4,
     };
   }
 

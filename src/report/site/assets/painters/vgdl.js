@@ -18,8 +18,8 @@
  */
 
 (() => {
-  const { html, svg, canvas, group, at, piece, path, circle, rect, tip, icon, seatClass } = Drawing;
-  const { seatNumber, name, chip, hearts, plate, arena, score, legend } = Plates;
+  const { html, svg, canvas, group, at, piece, path, circle, rect, tip, icon } = Drawing;
+  const { name, chip, hearts, plate, arena, score, legend } = Plates;
 
   /** @typedef {[x: number, y: number, dx?: number, dy?: number]} Sprite */
 
@@ -202,26 +202,27 @@
    * @param {VgdlSeat} player
    * @param {number} seat
    * @param {Map<string, Type>} types
-   * @param {boolean} withAction
+   * @param {PaintOptions} options
    * @returns {HTMLElement}
    */
-  function seatPlate(
-    { name: bot, score: points, health = 0, resources = {}, alive, action },
-    seat,
-    types,
-    withAction,
-  ) {
+  function seatPlate(player, seat, types, options) {
+    const { score: points, health = 0, resources = {}, alive, action } = player;
     const held = Object.entries(resources).map(([title, count]) => {
       const type = types.get(title);
       return chip(type && icon(17, look(type)), name(`${title} ${count}`));
     });
     const facts = [
-      alive === false && html("span", "chip strong", "out"),
-      health > 0 && hearts(health, "health"),
+      health > 0 && hearts("health", health),
       ...held,
-      withAction && action && chip(action),
+      options.viewer !== null && action && chip(action),
     ];
-    return plate(seatClass(seat), [seatNumber(seat), name(bot), score(String(points))], facts);
+    const avatar = [...types].find(([, type]) => type.seats?.includes(seat));
+    return plate(seat, options, {
+      side: options.names.length > 1 ? avatar?.[0] : undefined,
+      isOut: alive === false,
+      score: score("Score", points),
+      facts,
+    });
   }
 
   /**
@@ -229,13 +230,12 @@
    * @param {PaintOptions} options
    * @returns {Painting}
    */
-  function paint(scene, { before, viewer }) {
+  function paint(scene, options) {
+    const { before } = options;
     const types = typesOf(scene);
     const { game, level: number, width, height } = scene.board;
     const where = `${game}, level ${number}`;
-    const plates = scene.seats.map((player, seat) =>
-      seatPlate(player, seat, types, viewer !== null),
-    );
+    const plates = scene.seats.map((player, seat) => seatPlate(player, seat, types, options));
     const parts = [
       html("div", "clock", html("b", "", `Tick ${scene.tick}`), where),
       arena(level(scene, types, before), width / height, plates),

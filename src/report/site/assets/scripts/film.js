@@ -1,4 +1,4 @@
-// Loads and unpacks a film: the data of one match's replay, as film.rs writes it.
+// Loads and unpacks a film: the data of one match's replay, as `site::film` writes it.
 /* exported Film */
 "use strict";
 
@@ -11,7 +11,7 @@
  * @property {string[]} scores
  * @property {boolean[]} forfeited
  * @property {string} verdict
- * @property {string | null} closing the last caption, if forfeits overrode the rules' result
+ * @property {string | null} closing what to add to the last caption, if forfeits decided the match
  * @property {string} limit
  * @property {number[]} allowed each turn's time limit; empty if it is always `limit`
  * @property {string | null} title
@@ -32,10 +32,19 @@
  * @property {string} cause
  * @property {string} stdout
  * @property {string} stderr
+ * @property {string} [stack] where it was when it timed out
  * @property {boolean} [withheld] whether what it printed is left out
- * @property {string} [state] what the bot was given
+ * @property {FilmInput} [sent]
+ * @property {string} [scene] the position that the bot was given, unless it is the previous scene
  * @property {string} [fallback]
  * @property {boolean} [forfeits]
+ */
+
+/**
+ * What a bot was sent in a turn.
+ * @typedef {object} FilmInput
+ * @property {{kind: "file", seed: number, time_ms: number} | {kind: "stdin"}} channel
+ * @property {string | null} text null if the film has no room for it
  */
 
 /** @typedef {Record<string, unknown>} FilmScene */
@@ -151,8 +160,21 @@ class Film {
     return Page.make(
       "span",
       `seat seat-${seat}`,
-      Page.make("b", "", String(seat)),
-      this.about.names[seat],
+      Page.make("b", "seat-number", String(seat)),
+      Plates.wholeName(this.about.names[seat]),
     );
+  }
+
+  /** A line for each seat with its result, in the order of their places. */
+  ranking() {
+    const { places, scores, forfeited } = this.about;
+    const line = (/** @type {number} */ seat) => {
+      // There are at most 16 seats. A seat that plays alone has no place to speak of.
+      const suffix = ["st", "nd", "rd"][places[seat] - 1] ?? "th";
+      const place = places.length > 1 ? Page.make("b", "place", places[seat] + suffix) : "";
+      const words = `score ${scores[seat]}${forfeited[seat] ? ", forfeited" : ""}`;
+      return Page.make("span", "ranked", place, this.label(seat), Page.make("span", "result", words));
+    };
+    return [...places.keys()].sort((a, b) => places[a] - places[b]).map(line);
   }
 }

@@ -3,7 +3,6 @@
 "use strict";
 
 class MatchDisplay {
-  static MOST_EVENTS = 100;
   /** The graph in the presenter is at least this many frames wide. */
   static SHORTEST_GRAPH = 60;
 
@@ -18,14 +17,8 @@ class MatchDisplay {
     this.at = -1;
     /** @type {FilmScene | null} */
     this.scene = null;
-    this.events = [...timeline.frames.keys()].filter((index) => timeline.frames[index].notable);
-    this.logged = -1;
-    // The graph needs only the frames on either side of a change.
-    const sameScores = (/** @type {number} */ a, /** @type {number} */ b) =>
-      String(timeline.frames[a]?.scores) === String(timeline.frames[b]?.scores);
-    this.corners = [...timeline.frames.keys()].filter(
-      (at) => !sameScores(at - 1, at) || !sameScores(at, at + 1),
-    );
+    this.graph = new ScoreGraph(timeline);
+    this.log = new EventLog(timeline, seek);
   }
 
   /**
@@ -41,64 +34,19 @@ class MatchDisplay {
     const picture = Painters.paint(game, scene, {
       names,
       viewer,
+      forfeited: timeline.forfeitedBy(index),
       before: isAnimated ? this.scene : null,
     });
     picture.style.setProperty("--paint-time", `${Math.max(0, Math.min(ms ?? 250, 700))}ms`);
     Page.find("picture").replaceChildren(picture);
-    Page.find("caption").textContent = timeline.frames[index].caption;
-    if (!this.seek) this.plot(index, Math.max(index * 1.1, MatchDisplay.SHORTEST_GRAPH));
-    else if (this.at < 0) this.plot(timeline.end, timeline.end);
+    Page.find("caption").textContent =
+      ms === undefined ? timeline.frames[index].caption : timeline.pace.captions[index];
+    if (!this.seek) this.graph.plot(index, Math.max(index * 1.1, MatchDisplay.SHORTEST_GRAPH));
+    else if (this.at < 0) this.graph.plot(timeline.end, timeline.end);
     Page.find("graph").style.setProperty("--played", `${(100 * index) / timeline.end}%`);
     this.at = index;
     this.scene = scene;
-    this.log();
-  }
-
-  /**
-   * Draws each seat's score up to a frame.
-   * @param {number} until
-   * @param {number} span How many frames the graph's width represents.
-   */
-  plot(until, span) {
-    const { svg, seatClass } = Drawing;
-    const { frames, film } = this.timeline;
-    const points = [...this.corners.filter((at) => at < until), until].filter(
-      (at) => frames[at].scores,
-    );
-    const all = points.flatMap((at) => frames[at].scores ?? []);
-    const low = all.reduce((a, b) => Math.min(a, b), 0);
-    const high = all.reduce((a, b) => Math.max(a, b), 0);
-    const line = (/** @type {number} */ seat) => {
-      const height = (/** @type {number} */ at) =>
-        ((frames[at].scores?.[seat] ?? 0) - low) / (high - low);
-      // Offset each line slightly, so that equal scores do not overlap.
-      const shift = (4 * seat) / film.about.names.length;
-      const corners = points.map((at) => `${(100 * at) / span},${92 - 86 * height(at) + shift}`);
-      return svg("polyline", seatClass(seat), { points: corners.join(" ") });
-    };
-    const lines = high > low ? [...film.about.names.keys()].map(line) : [];
-    const frame = { viewBox: "0 0 100 100", preserveAspectRatio: "none", "aria-hidden": "true" };
-    Page.find("graph").replaceChildren(svg("svg", "", frame, ...lines));
-  }
-
-  /** Lists what has happened so far, the latest first. */
-  log() {
-    const count = this.events.findLastIndex((index) => index <= this.at) + 1;
-    if (count === this.logged) return;
-    this.logged = count;
-    const line = (/** @type {number} */ index) => {
-      const { tick, caption } = this.timeline.frames[index];
-      const words = Page.make(
-        this.seek ? "button" : "p",
-        "",
-        Page.make("small", "", String(tick)),
-        caption,
-      );
-      words.onclick = () => this.seek?.(index);
-      return Page.make("li", "", words);
-    };
-    const latest = this.events.slice(Math.max(0, count - MatchDisplay.MOST_EVENTS), count);
-    Page.find("log").replaceChildren(...latest.reverse().map(line));
+    this.log.show(index);
   }
 
   /**

@@ -1,9 +1,9 @@
-// One view of a match as frames, each with its caption, scores and duration.
+// One view of a match as frames, each with its caption and scores.
 /* exported Timeline */
 "use strict";
 
 /**
- * @typedef {object} Frame
+ * @typedef {object} FramePlace
  * @property {number} tick 0 before the first
  * @property {number} first the first turn of that tick
  * @property {number} turn its last
@@ -11,11 +11,9 @@
  *   fault
  * @property {FilmRemark[]} remarks on its turns, as far as the viewer may know them
  * @property {FilmChange} change
- * @property {string} caption
- * @property {number[] | null} scores
- * @property {boolean} notable whether it belongs in the log
- * @property {number} weight its relative time on screen; 0 if nothing happened
  */
+
+/** @typedef {FramePlace & SceneSummary} Frame */
 
 /**
  * @typedef {{scene: FilmScene, text: string}} DecodedScene A scene, and its text if it can be
@@ -23,9 +21,6 @@
  */
 
 class Timeline {
-  /** How long a match lasts at normal speed, unless it has too few frames. */
-  static LENGTH_MS = 60_000;
-  static LONGEST_BEAT_MS = 900;
   /** A whole scene is kept only once in this many frames, because scenes can be large. */
   static KEYFRAME_INTERVAL = 32;
 
@@ -44,21 +39,26 @@ class Timeline {
     this.last = { scene: {}, text: "" };
     /** The seats that have made a fault so far. @type {Set<number>} */
     this.faulty = new Set();
+    /** The frame at which each seat is known to forfeit. @type {Map<number, number>} */
+    this.forfeits = new Map();
     for (const [tick, lastTurn] of film.ticks.entries()) {
       const firstTurn = tick === 0 ? 0 : film.ticks[tick - 1] + 1;
       this.addTick(tick, firstTurn, lastTurn);
     }
     this.end = this.frames.length - 1;
-    if (film.about.closing) {
-      Object.assign(this.frames[this.end], { caption: film.about.closing, notable: true });
-    }
-    const weight = this.frames.reduce((sum, frame) => sum + frame.weight, 0);
-    const beat = Math.min(Timeline.LONGEST_BEAT_MS, Timeline.LENGTH_MS / weight);
-    /** When each frame begins at normal speed, and then when the last one ends. */
-    this.times = [0];
-    for (const [index, frame] of this.frames.entries()) {
-      this.times.push(this.times[index] + frame.weight * beat);
-    }
+    const ending = this.frames[this.end];
+    ending.notable = true;
+    if (film.about.closing) ending.caption = Timeline.join(ending.caption, film.about.closing);
+    this.pace = new Pace(this.frames, film.unit);
+  }
+
+  /**
+   * Two captions as one. Not every game ends its captions with a full stop.
+   * @param {string} first
+   * @param {string} second
+   */
+  static join(first, second) {
+    return `${first}${/[^.!?]$/.test(first) ? "." : ""} ${second}`.trim();
   }
 
   /**
@@ -100,16 +100,16 @@ class Timeline {
       .filter((remark) => this.mayKnow(remark));
     const faults = remarks.filter((remark) => remark.fault);
     for (const fault of faults) {
-      const caption = `What ${names[film.seatOf(fault)]} was given.`;
       const still = {
+        ...this.frames[this.frames.length - 1],
         change: {},
-        caption,
-        scores: this.frames.at(-1)?.scores ?? null,
+        caption: `What ${names[film.seatOf(fault)]} was given.`,
         notable: false,
+        logged: false,
         weight: 0,
       };
       this.add(
-        { tick, first: fault.turn, turn: fault.turn, part: 0, remarks: [fault], ...still },
+        { ...still, tick, first: fault.turn, turn: fault.turn, part: 0, remarks: [fault] },
         this.last,
       );
     }
@@ -119,7 +119,8 @@ class Timeline {
       const before = tick || index ? this.last.scene : null;
       const decoded = Timeline.apply(this.last, change);
       const reading = Painters.read(game, decoded.scene, { names, viewer, before });
-      if (Object.keys(change).length === 0) Object.assign(reading, { weight: 0, notable: false });
+      const isUnchanged = Object.keys(change).length === 0;
+      if (isUnchanged) Object.assign(reading, { weight: 0, notable: false, logged: false });
       const frame = { tick, first, turn, part: index + 1, remarks, change, ...reading };
       if (index === 0) {
         for (const fault of faults) this.announce(frame, fault);
@@ -145,6 +146,18 @@ class Timeline {
       Object.assign(frame, { notable: true, weight: frame.weight + 2 });
     }
     this.faulty.add(seat);
+    if (fault.forfeits) this.forfeits.set(seat, this.frames.length);
+  }
+
+  /**
+   * The seats that this view knows to have forfeited by a frame. The result tells everyone.
+   * @param {number} index
+   */
+  forfeitedBy(index) {
+    const { forfeited } = this.film.about;
+    return [...forfeited.keys()].filter(
+      (seat) => forfeited[seat] && index >= (this.forfeits.get(seat) ?? this.end),
+    );
   }
 
   /**
@@ -165,6 +178,8 @@ class Timeline {
    */
   picture(index) {
     const frame = this.frames[index];
+    const given = frame.part === 0 && frame.remarks[0].scene;
+    if (given) return { scene: JSON.parse(given), viewer: this.film.seatOf(frame) };
     if (frame.part === 0 && this.viewer === null) {
       const own = this.film.timeline(this.film.seatOf(frame));
       return own.picture(own.indexOf(frame.turn, 0));
@@ -191,27 +206,8 @@ class Timeline {
     return given < 0 ? Math.max(0, this.frames.findLastIndex(fits)) : given;
   }
 
-  /**
-   * Plays the frames after `from` at the current speed, until the last frame or until stopped.
-   * @param {number} from
-   * @param {() => number} speed
-   * @param {(index: number, ms: number) => void} show is told how long the frame will stay
-   * @returns {() => void} a function that stops it
-   */
+  /** @type {Pace["play"]} */
   play(from, speed, show) {
-    let at = from;
-    let time = Math.max(this.times[from], this.times[from + 1] - 200);
-    let lastTime = performance.now();
-    const timer = setInterval(() => {
-      const was = at;
-      const now = performance.now();
-      // The limit makes a suspended tab resume where it left off.
-      time += Math.min(now - lastTime, 1100) * speed();
-      lastTime = now;
-      while (at < this.end && this.times[at + 1] <= time) at += 1;
-      if (at === this.end) clearInterval(timer);
-      if (at !== was || at === this.end) show(at, (this.times[at + 1] - time) / speed());
-    }, 20);
-    return () => clearInterval(timer);
+    return this.pace.play(from, speed, show);
   }
 }

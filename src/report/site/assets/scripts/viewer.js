@@ -12,6 +12,12 @@ class ReplayViewer {
     this.timeline = film.timeline(null);
     this.display = new MatchDisplay(this.timeline, null);
     this.at = 0;
+    /**
+     * The moment on screen, or the fault that the reader chose. Another seat's view shows the frame
+     * before that fault, and the next view can return to it.
+     * @type {{turn: number, part: number}}
+     */
+    this.moment = this.timeline.frames[0];
     /** Set while it plays. @type {(() => void) | null} */
     this.stop = null;
   }
@@ -25,20 +31,22 @@ class ReplayViewer {
     const load = async () => {
       try {
         const film = await (packed ? Film.unpack(packed) : Film.load(id));
+        Page.showText("problem", null);
+        // A hidden panel could not be scrolled into view.
+        Page.find("viewer").hidden = false;
         if (replay) {
           replay.update(film);
         } else {
           replay = new ReplayViewer(film);
           replay.begin();
         }
-        Page.showText("problem", null);
       } catch (error) {
         Page.showText(
           "problem",
           `There is no replay to show: ${error instanceof Error ? error.message : error}.`,
         );
+        Page.find("viewer").hidden = true;
       }
-      Page.find("viewer").hidden = !Page.find("problem").hidden;
     };
     await load();
     // A record never changes, but a ruling can change how it counts, and the run can be replaced.
@@ -52,7 +60,7 @@ class ReplayViewer {
     const { about } = this.film;
     document.title = about.names.join(" v ");
     for (const [seat, name] of about.names.entries()) {
-      const link = Page.make("a", `seat-${seat}`, name);
+      const link = Page.make("a", `seat-${seat}`, Plates.wholeName(name));
       if (about.bot_pages[seat]) link.href = about.bot_pages[seat];
       Page.find("players").append(seat ? Page.make("span", "versus", " v ") : "", link);
       this.view.add(new Option(`Seat ${seat}: ${name}`, String(seat)));
@@ -118,7 +126,7 @@ class ReplayViewer {
       },
       f: () => {
         const faults = this.faults();
-        if (faults.length) this.seek(faults.find((index) => index > this.at) ?? faults[0]);
+        if (faults.length) this.inspect(faults.find((index) => index > this.at) ?? faults[0]);
       },
     });
   }
@@ -141,11 +149,30 @@ class ReplayViewer {
     const fault = this.film.faults.find(isWanted);
     const turn = Number(wanted.get("turn")) || 0;
     const part = Number(wanted.get("scene") ?? 1);
-    this.seek(fault ? this.timeline.indexOf(fault.turn, 0) : this.timeline.indexOf(turn, part));
+    this.seekMoment(fault ? { turn: fault.turn, part: 0 } : { turn, part });
+    if (this.timeline.frames[this.at].part === 0) this.inspect(this.at);
+  }
+
+  /** @param {{turn: number, part: number}} moment */
+  seekMoment(moment) {
+    this.seek(this.timeline.indexOf(moment.turn, moment.part));
+    if (moment.part === 0) {
+      this.moment = moment;
+      this.updateUrl();
+    }
+  }
+
+  /**
+   * Stops at the position before a fault, with its panel in view.
+   * @param {number} index
+   */
+  inspect(index) {
+    this.seek(index);
+    Page.find("inspector").scrollIntoView({ block: "start" });
   }
 
   updateUrl() {
-    const { turn, part } = this.timeline.frames[this.at];
+    const { turn, part } = this.moment;
     const speed = this.speed.value === "1" ? null : this.speed.value;
     const address = Page.updateUrl({
       turn,
@@ -157,11 +184,11 @@ class ReplayViewer {
   }
 
   changeView() {
-    const { turn, part } = this.timeline.frames[this.at];
     const ended = this.at === this.timeline.end;
     const playing = this.stop !== null;
     this.loadView();
-    this.seek(ended ? Infinity : this.timeline.indexOf(turn, part));
+    if (ended) this.seek(Infinity);
+    else this.seekMoment(this.moment);
     if (playing) this.play();
   }
 
@@ -194,7 +221,7 @@ class ReplayViewer {
         Page.make("code", "", fault.fault ?? ""),
         film.label(seat),
       );
-      mark.onclick = line.onclick = () => this.seek(index);
+      mark.onclick = line.onclick = () => this.inspect(index);
       marks.append(mark);
       list.append(Page.make("li", "", line));
     }
@@ -232,6 +259,7 @@ class ReplayViewer {
     const { unit, ticks } = this.film;
     this.at = index;
     const frame = this.timeline.frames[index];
+    this.moment = frame;
     this.display.show(index, ms);
     const when = `${frame.part ? unit : `Before ${unit.toLowerCase()}`} ${frame.tick} of ${ticks.length - 1}`;
     this.scrub.ariaValueText = when;
@@ -243,14 +271,10 @@ class ReplayViewer {
   }
 
   showResult() {
-    const { places, scores, forfeited, verdict, note } = this.film.about;
+    const { places, verdict, note } = this.film.about;
     if (this.at < this.timeline.end) return MatchDisplay.banner("");
-    const line = (/** @type {number} */ seat) => {
-      const result = `place ${places[seat]}, score ${scores[seat]}${forfeited[seat] ? ", forfeited" : ""}`;
-      return Page.make("span", "mover", this.film.label(seat), Page.make("span", "result", result));
-    };
     const winner = places.indexOf(1) === places.lastIndexOf(1) ? places.indexOf(1) : -1;
-    const lines = [...places.keys()].map(line);
+    const lines = this.film.ranking();
     MatchDisplay.banner(
       note ? `As played: ${verdict}` : verdict,
       winner,

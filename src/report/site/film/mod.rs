@@ -3,6 +3,9 @@
 //!
 //! `assets/scripts/film.js` reads it, and documents its format as types.
 
+mod remarks;
+mod sent;
+
 use std::io::Write;
 
 use base64::Engine;
@@ -10,10 +13,14 @@ use flate2::Compression;
 use flate2::write::ZlibEncoder;
 use serde::Serialize;
 
+pub use self::remarks::meaning;
+use self::remarks::{TurnRemark, remark};
+use self::sent::InputBudget;
 use super::scenes::{SceneEncoder, close};
 use crate::error::{Error, Result};
 use crate::games::{Game, MAX_SEATS, Match, Scene, Seat};
-use crate::record::{Discrepancy, Fault, FaultKind, Head, Record, Turn, millis};
+use crate::record::{Discrepancy, Head, Record, millis};
+use crate::referee::Question;
 use crate::text;
 
 /// A fast compression level, because time matters more than space for a large site.
@@ -65,7 +72,7 @@ struct FilmHeader<'a> {
     scores: Vec<String>,
     forfeited: Vec<bool>,
     verdict: String,
-    /// The caption of the last position, if forfeits overrode the result that the rules give.
+    /// What to add to the last caption, if a forfeit ended the match or changed its winner.
     closing: Option<String>,
     limit: String,
     /// Each turn's time limit in milliseconds. Empty if it is always `limit`.
@@ -99,50 +106,23 @@ impl<'a> FilmHeader<'a> {
             remarks: Vec::new(),
         }
     }
-}
 
-/// A fault, a warning or printed output that is shown with a turn.
-#[derive(Serialize)]
-struct TurnRemark<'a> {
-    turn: usize,
-    fault: Option<FaultKind>,
-    cause: String,
-    stdout: &'a str,
-    stderr: &'a str,
-    #[serde(skip_serializing_if = "str::is_empty")]
-    stack: &'a str,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    withheld: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    state: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    fallback: Option<String>,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    forfeits: bool,
-}
-
-/// Limits how many of the states in which one seat had a fault a film includes.
-#[derive(Clone, Default)]
-struct StateBudget {
-    bytes: usize,
-    kinds: Vec<FaultKind>,
-}
-
-impl StateBudget {
-    /// Beyond this many bytes, only the first state for each kind of fault is included.
-    const MOST_BYTES: usize = 1 << 19;
-
-    fn take(&mut self, kind: FaultKind, position: &dyn Match) -> Result<Option<String>> {
-        if !self.kinds.contains(&kind) {
-            self.kinds.push(kind);
-        } else if self.bytes > Self::MOST_BYTES {
+    /// How forfeits decided the match, if they did. `last` is its final position.
+    fn closing(&self, last: &dyn Match) -> Result<Option<String>> {
+        let verdict = &self.verdict;
+        let ends_it = |remark: &TurnRemark<'_>| remark.forfeits && remark.turn == self.turns.len();
+        if self.remarks.last().is_some_and(ends_it) {
+            return Ok(Some(format!("A forfeit ends the match. {verdict}.")));
+        }
+        let by_rules = last.outcome()?.places;
+        let mut places = by_rules.iter().zip(self.places);
+        if places.all(|(&played, &counted)| (played == 1) == (counted == 1)) {
             return Ok(None);
         }
-        let state = position.state()?;
-        self.bytes += state.len();
-        Ok(Some(text::printable_lines(&String::from_utf8_lossy(
-            &state,
-        ))))
+        let seats = self.names.iter().zip(&self.forfeited);
+        let out = seats.filter_map(|(name, &forfeited)| forfeited.then_some(name));
+        let out = text::list(out, MAX_SEATS);
+        Ok(Some(format!("But {out} had forfeited. {verdict}.")))
     }
 }
 
@@ -164,23 +144,27 @@ pub fn pack(
     append_step(in_play.position(), &names, &mut tracks, &mut steps)?;
     let has_clocks =
         head.limits.first_turn() != head.limits.move_time || head.limits.increment.is_some();
-    let mut states = vec![StateBudget::default(); names.len()];
+    let mut inputs = vec![InputBudget::default(); names.len()];
     for (number, turn) in (1..).zip(&record.turns) {
-        let due = in_play.due()?.map(|due| due.seat);
-        if has_clocks && let Some(seat) = due {
+        let due = in_play.due()?;
+        if has_clocks && let Some(due) = due {
             header
                 .allowed
-                .push(millis(in_play.clocks().allowed(seat.0)));
+                .push(millis(in_play.clocks().allowed(due.seat.0)));
         }
 
         let mut remark = remark(number, turn, output);
-        let is_hidden_seat = matches!(output, ShownOutput::Of(seat) if seat != turn.seat);
-        if !is_hidden_seat
-            && due == Some(turn.seat)
+        if let Some(due) = due.filter(|due| due.seat == turn.seat)
             && let Some(remark) = &mut remark
             && let Some(kind) = remark.fault
         {
-            remark.state = states[turn.seat.0].take(kind, in_play.position())?;
+            let scene = in_play.position().scene_when_due(&names)?;
+            remark.scene = scene.map(|scene| scene.0);
+            let is_hidden_seat = matches!(output, ShownOutput::Of(seat) if seat != turn.seat);
+            if !is_hidden_seat {
+                let question = Question::of(&in_play, game, due)?;
+                remark.sent = Some(inputs[turn.seat.0].take(kind, &question));
+            }
         }
         if let Err(discrepancy) = in_play.repeat(game, turn)? {
             return Ok(Err(discrepancy));
@@ -206,16 +190,7 @@ pub fn pack(
     if let Some(discrepancy) = Discrepancy::of_results(&head.result, &in_play.outcome()?) {
         return Ok(Err(discrepancy));
     }
-    if header.forfeited.contains(&true) {
-        let out = names
-            .iter()
-            .zip(&header.forfeited)
-            .filter_map(|(name, &forfeited)| forfeited.then_some(name));
-        header.closing = Some(format!(
-            "The match is over. {} forfeited, with too many faults.",
-            text::list(out, MAX_SEATS)
-        ));
-    }
+    header.closing = header.closing(in_play.position())?;
     deflate(&[
         b"{\"about\":",
         &crate::json::compact(&header),
@@ -292,78 +267,5 @@ fn verdict(head: &Head, names: &[String]) -> String {
             "A draw between {}{unofficial}",
             text::list(winners, MAX_SEATS)
         ),
-    }
-}
-
-fn remark(number: usize, turn: &Turn, output: ShownOutput) -> Option<TurnRemark<'_>> {
-    let plain = |cause: String| TurnRemark {
-        turn: number,
-        fault: None,
-        cause,
-        stdout: "",
-        stderr: "",
-        stack: "",
-        withheld: false,
-        state: None,
-        fallback: None,
-        forfeits: false,
-    };
-    let faulty = |kind, cause| TurnRemark {
-        fault: Some(kind),
-        fallback: Some(turn.played.text().into()),
-        ..plain(cause)
-    };
-    let is_own = output == ShownOutput::Of(turn.seat);
-    match turn.fault.as_deref() {
-        Some(Fault {
-            kind,
-            message,
-            stdout,
-            stderr,
-            stack,
-        }) if is_own || output == ShownOutput::OfFaults => Some(TurnRemark {
-            stdout,
-            stderr,
-            stack,
-            ..faulty(*kind, text::printable(message))
-        }),
-        Some(fault) => Some(TurnRemark {
-            withheld: true,
-            ..faulty(fault.kind, public_cause(fault))
-        }),
-        None if turn.absent => Some(plain("it has forfeited, so a fallback was played".into())),
-        None if is_own && !turn.stderr.is_empty() => Some(TurnRemark {
-            stderr: &turn.stderr,
-            ..plain(
-                turn.warning
-                    .map(|warning| warning.to_string())
-                    .unwrap_or_default(),
-            )
-        }),
-        None => turn.warning.map(|warning| plain(warning.to_string())),
-    }
-}
-
-/// A fault's message, or a fixed description if this kind of message can quote the bot's output.
-fn public_cause(fault: &Fault) -> String {
-    use FaultKind::*;
-    match fault.kind {
-        Timeout | Memory | OutputLimit | Crash | NoOutput => text::printable(&fault.message),
-        ExitCode | BadJson | Schema | Illegal => meaning(fault.kind).into(),
-    }
-}
-
-/// What a kind of fault means, in a few words.
-pub fn meaning(kind: FaultKind) -> &'static str {
-    match kind {
-        FaultKind::Timeout => "it ran out of time",
-        FaultKind::Memory => "it needed too much memory",
-        FaultKind::OutputLimit => "it printed or wrote too much",
-        FaultKind::Crash => "it was killed by a signal",
-        FaultKind::ExitCode => "it exited with a code other than 0",
-        FaultKind::NoOutput => "it printed nothing",
-        FaultKind::BadJson => "what it printed is not JSON",
-        FaultKind::Schema => "what it printed does not have the form of a move",
-        FaultKind::Illegal => "the rules do not allow its move",
     }
 }
