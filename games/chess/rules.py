@@ -105,6 +105,12 @@ class Chess(Rules):
             shapes.append({**king, "shape": "ring", "size": 0.9, "colour": "#d4231a"})
         return shapes
 
+    def was_notable(self) -> bool:
+        """Whether the last move was a capture, a check or a promotion."""
+        if not self.board.move_stack:
+            return False
+        return self.was_capture or self.board.is_check() or self.board.peek().promotion is not None
+
     def picture(self, viewer: int | None) -> dict[str, Any]:
         shapes: list[dict[str, Any]] = [{"w": 8, "h": 8, "colour": "#ecd9b5"}]
         shapes += [{**cell(square), "colour": "#b48762"} for square in chess.SquareSet(chess.BB_DARK_SQUARES)]
@@ -119,7 +125,8 @@ class Chess(Rules):
             shapes.append({**cell(square), "shape": "text", "id": self.ids[square], "label": figure, "colour": colour})
         rows = [f"{8 - at}  {row}" for at, row in enumerate(str(self.board).splitlines())]
         text = "\n".join([*rows, "", "   a b c d e f g h"])
-        return {"width": 8, "height": 8, "shapes": shapes, **COORDINATES, "graph": material, "text": text}
+        board = {"width": 8, "height": 8, "shapes": shapes, **COORDINATES, "text": text}
+        return {**board, "graph": material, "measure": "Material", "sides": SIDES, "notable": self.was_notable()}
 
 
 serve(Chess)

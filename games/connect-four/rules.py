@@ -84,7 +84,8 @@ class Match:
         shapes += [{"shape": "line", "points": self.four, "size": 0.15, "colour": "white"}]
         grid = [[{EMPTY: "", "red": "X", "yellow": "O"}[cell] for cell in cells] for cells in self.board]
         labels = {"column_labels": list(range(width)), "row_labels": list(range(height))}
-        return {"width": width, "height": height, "shapes": shapes, **labels, "grid": grid, "caption": self.last}
+        board = {"width": width, "height": height, "shapes": shapes, **labels, "grid": grid}
+        return {**board, "caption": self.last, "sides": ["moves first", "moves second"]}
 
 
 def main() -> None:

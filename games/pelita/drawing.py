@@ -57,4 +57,5 @@ def draw(maze: dict[str, Any], state: dict[str, Any] | None, story: Story, viewe
     shapes += [{"shape": "knockout", "x": x, "y": y, "size": 1.8} for x, y in story.knockouts]
 
     text = "\n".join("".join(row) for row in grid)
-    return {"width": width, "height": height, "shapes": shapes, "text": text, "caption": story.caption}
+    board = {"width": width, "height": height, "shapes": shapes, "text": text}
+    return {**board, "caption": story.caption, "sides": ["left", "right"]}

@@ -91,7 +91,8 @@ class Tron(Rules):
         grid = [list(row) for row in self.board]  # for a terminal
         for x, y in self.heads.values():
             grid[y][x] = "@"
-        return {"width": len(grid[0]), "height": len(grid), "shapes": walls + cycles + wrecks, "grid": grid}
+        board = {"width": len(grid[0]), "height": len(grid), "shapes": walls + cycles + wrecks, "grid": grid}
+        return {**board, "graph": self.scores(), "measure": "Cells", "out": sorted(self.wrecks)}
 
 
 serve(Tron)

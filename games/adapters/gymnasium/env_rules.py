@@ -151,7 +151,9 @@ class EnvironmentRules(Rules):
         """A rendering shows the whole environment, so a seat's view has only its own observation and action."""
         shown = [seat for seat in self.last_actions if viewer in (None, seat)]
         caption = "; ".join(f"{{seat {seat}}}: {self.last_actions[seat]}" for seat in shown)
+        # Nothing tells an important step from the many others.
+        story = {"caption": caption, "notable": False, "measure": "Reward"}
         if viewer is not None:
-            return {"text": self.observation_text(viewer), "caption": caption}
+            return {"text": self.observation_text(viewer), **story}
         text = self.observation_text(min(self.turns or self.last_actions, default=0))
-        return {"text": text, "caption": caption, **self.rendering()}
+        return {"text": text, **story, **self.rendering()}

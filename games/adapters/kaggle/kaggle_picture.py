@@ -54,7 +54,8 @@ def draw_geese(observation: Any, before: Any, configuration: Any) -> dict[str, A
         if before.geese[seat] and not goose:
             y, x = divmod(before.geese[seat][0], configuration.columns)
             shapes.append({"shape": "knockout", "id": seat, "x": x, "y": y, "seat": seat})
-    return {"width": configuration.columns, "height": configuration.rows, "shapes": shapes}
+    out = [seat for seat, goose in enumerate(observation.geese) if not goose]
+    return {"width": configuration.columns, "height": configuration.rows, "shapes": shapes, "out": out}
 
 
 def draw_orbits(observation: Any, _before: Any, _configuration: Any) -> dict[str, Any]:

@@ -181,8 +181,11 @@ class Kaggle(Rules):
         moves = {seat: move for seat, move in self.last_moves.items() if viewer in (None, seat)}
         caption = describe_step(moves, self.failed)
         if viewer is None:
-            return {**draw_for_spectator(self.environment), "caption": caption}
-        return {**draw_for_seat(self.environment, self.last_seen(viewer)), "caption": caption}
+            picture = draw_for_spectator(self.environment)
+            picture["out"] = sorted(self.failed.union(picture.get("out", [])))
+        else:
+            picture = draw_for_seat(self.environment, self.last_seen(viewer))
+        return {**picture, "caption": caption, "measure": "Reward", "notable": False}
 
 
 serve(Kaggle)

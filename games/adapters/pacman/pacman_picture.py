@@ -159,4 +159,5 @@ def draw(state: Any, caption: str) -> dict[str, Any]:
             shapes += agent_shapes(index, agent, x, y)
 
     text = "\n".join("".join(row) for row in grid)
-    return {"width": width, "height": height + 1, "shapes": shapes, "text": text, "caption": caption}
+    board = {"width": width, "height": height + 1, "shapes": shapes, "text": text}
+    return {**board, "caption": caption, "measure": "Lead", "sides": ["red", "blue"], "notable": False}

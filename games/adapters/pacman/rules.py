@@ -112,6 +112,7 @@ class Pacman(Engine):
         events = describe_events(agent, self.before_move, self.game.state)
         picture = draw(self.game.state, " and ".join([describe_move(agent, action), *events]) + ".")
         picture["shapes"] += knockout_shapes(agent, action, self.before_move, self.game.state)
+        picture["notable"] = bool(events)
         return picture
 
 

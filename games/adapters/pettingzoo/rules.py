@@ -64,6 +64,9 @@ class PettingZoo(EnvironmentRules):
             allowed = (mask.nonzero()[0] + first).tolist()
             raise Illegal(f"the action mask forbids {action}: choose one of {quote(allowed)}")
 
+    def picture(self, viewer: int | None) -> dict[str, Any]:
+        return {**super().picture(viewer), "sides": [str(agent) for agent in self.agents]}
+
 
 if __name__ == "__main__":
     serve(PettingZoo)
