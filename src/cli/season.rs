@@ -198,7 +198,7 @@ impl SeasonArgs {
             && !self.again
             && let Some(round) = season.last_final()
         {
-            Season::adapt(&mut config, round.number, true);
+            Season::adapt_to_final(&mut config, round);
             let suggest_again = |warning: Error| warning.remedy("to play a new final, add --again");
             let changed_entries = config.compare_with(&round.run).map_err(suggest_again)?;
             self.require_current(&season, round, &config)?;

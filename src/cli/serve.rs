@@ -57,7 +57,7 @@ pub fn run(args: ServeArgs, registry: Registry) -> Result<Exit> {
                 &warn_and_take_masks(naming.of_run(&run)?),
                 !facts.rulings.is_empty(),
             );
-            Box::new(Follower::new(run, facts, serving, false)?)
+            Box::new(Follower::new(run, facts, serving, None)?)
         }
     };
 

@@ -8,14 +8,17 @@ use super::format::Formatting;
 use super::inputs;
 use super::output::{self, Exit};
 use crate::error::Result;
-use crate::report::{ladder, standings as render};
-use crate::season::IndexUse;
+use crate::report::{Style, ladder, standings as render};
+use crate::season::{IndexUse, SeasonRound};
 use crate::text;
 use crate::tournament::BotId;
 use crate::tournament::ledger::Ledger;
 use crate::tournament::run::{RecordIndex, Run};
 use crate::tournament::stage::round_to;
 use crate::tournament::standings::{CrossTable, Standings, StandingsRow, explain, stages_through};
+
+const PRACTICE_NOTE: &str = "These figures cover one practice round. Teams are ranked by the \
+    ladder, which `botbout standings` prints for the season's folder.\n";
 
 /// Print a run's standings, or a season's ladder
 #[derive(clap::Args)]
@@ -56,13 +59,19 @@ pub fn run(args: StandingsArgs) -> Result<Exit> {
     let run = Run::open(&args.dir)?;
     let (facts, mut index) = RecordIndex::read(&run)?;
     inputs::warn_of_damage(&facts);
-    let printed = print(&args, &Ledger::new(&run.plan, &facts), &mut index);
+    let ledger = Ledger::new(&run.plan, &facts);
+    let printed = print(&args, &ledger, &mut index, SeasonRound::is_practice(&run));
     index.save(&run, &facts);
     printed?;
     Ok(Exit::Done)
 }
 
-fn print(args: &StandingsArgs, ledger: &Ledger<'_>, index: &mut RecordIndex) -> Result<()> {
+fn print(
+    args: &StandingsArgs,
+    ledger: &Ledger<'_>,
+    index: &mut RecordIndex,
+    is_practice: bool,
+) -> Result<()> {
     let style = args.format.style();
     let stages = stages_through(ledger, args.stage)?;
     let stages = if args.stage.is_some() {
@@ -112,6 +121,9 @@ fn print(args: &StandingsArgs, ledger: &Ledger<'_>, index: &mut RecordIndex) -> 
     let standings = Standings::rated_by(ledger, args.stage, |rated| {
         index.ratings(rated.fingerprint(), || rated.fit())
     })?;
+    if is_practice && matches!(style, Some(Style::Terminal | Style::Markdown)) {
+        output::say(PRACTICE_NOTE)?;
+    }
     match style {
         None => output::json(&standings),
         Some(style) if args.faults => {

@@ -108,6 +108,9 @@ pub fn stage(standings: &Standings, style: Style) -> String {
 /// `figures` is what the notes call the columns that they apply to.
 pub fn notes(standings: &Standings, figures: &str) -> Vec<String> {
     let rows = &standings.standings;
+    if !standings.has_begun {
+        return vec!["No match has been played yet, so no bot has a rank.".into()];
+    }
     let mut notes = Vec::new();
     if standings.is_title_vacant {
         notes.push(NO_CHAMPION.into());
@@ -159,7 +162,9 @@ fn summary(standings: &Standings) -> Table {
     let rows = &standings.standings;
     let mut table = Table::default();
     table
-        .column("#", rows, |row| Cell::number(row.rank))
+        .column("#", rows, |row| {
+            Cell::maybe(standings.has_begun.then_some(row.rank))
+        })
         .column("Bot", rows, |row| Cell::text(short_name(&row.name)));
     table
         .column("Result", rows, |row| {

@@ -5,6 +5,7 @@
 
 mod identity;
 mod masked;
+mod movement;
 mod next;
 mod outdated;
 mod round;
@@ -12,6 +13,7 @@ mod scores;
 pub mod simulation;
 mod table;
 mod teams;
+mod title;
 mod version_chooser;
 mod watch;
 
@@ -20,10 +22,12 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use serde_json::json;
 
+pub use movement::EntryChange;
 pub use next::RoundRequest;
 pub use round::{IndexUse, SeasonRound};
 pub use table::{LadderRow, SeasonLadder, VersionTotals};
-pub use teams::{SeasonTeam, TeamVersion};
+pub use teams::{SeasonTeam, TeamState, TeamVersion};
+pub use title::{RoundTitle, list_rounds};
 pub use watch::WatchedFiles;
 
 use crate::disk::Folder;
@@ -89,6 +93,7 @@ impl Season {
         };
         let mut rounds: Vec<SeasonRound> = found.par_iter().map(read).collect::<Result<_>>()?;
         round::divide_into_periods(&mut rounds);
+        round::number_finals(&mut rounds);
         Ok(Self {
             folder: folder.into(),
             teams: teams::derive_teams(&mut rounds),
@@ -128,6 +133,16 @@ impl Season {
     /// Whether `team` was entered in the latest round, even if it could not play.
     fn is_in_latest_round(&self, team: &SeasonTeam) -> bool {
         team.last_round + 1 == self.rounds.len()
+    }
+
+    /// How `team` stands with the latest round.
+    pub fn state_of<'t>(&self, team: &'t SeasonTeam) -> TeamState<'t> {
+        match &team.refused {
+            _ if !self.is_in_latest_round(team) => TeamState::Left,
+            None => TeamState::Playing,
+            Some(refused) if team.is_playing => TeamState::PlayingEarlierVersion(refused),
+            Some(refused) => TeamState::NotPlaying(refused),
+        }
     }
 
     pub fn has_rulings(&self) -> bool {

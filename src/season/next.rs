@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::version_chooser::{TeamsByEntry, VersionChooser};
-use super::{Season, SeasonTeam, round};
+use super::{RoundTitle, Season, SeasonRound, SeasonTeam, round};
 use crate::bot::{Bot, BotRunner};
 use crate::error::Result;
 use crate::referee::{Venue, now};
@@ -35,13 +35,22 @@ pub struct NextRound {
 }
 
 impl Season {
-    /// Turns the tournament file's `config` into the configuration of round `number`.
-    pub fn adapt(config: &mut Config, number: u32, is_final: bool) {
-        config.name = format!("{}, {}", config.name, round::title(number, is_final));
-        // A round's seed is published with its site, and must not give away the next one's.
-        config.seed = config
-            .seed
-            .map(|seed| seed.derive(&format!("season {number}")));
+    /// Turns the tournament file's `config` into that of a final which has begun.
+    pub fn adapt_to_final(config: &mut Config, round: &SeasonRound) {
+        config.name.clone_from(&round.run.plan.settings.name);
+        derive_seed(config, round.number);
+    }
+
+    /// Turns the tournament file's `config` into that of the new round `number`.
+    fn adapt(&self, config: &mut Config, number: u32, is_final: bool) {
+        let title = if is_final {
+            let nth = 1 + self.rounds.iter().filter(|round| round.is_final).count();
+            RoundTitle::of_final(nth, nth)
+        } else {
+            RoundTitle::Practice(number)
+        };
+        config.name = title.run_name(&config.name);
+        derive_seed(config, number);
         if !is_final {
             config.stages =
                 vec![config.stages[0].for_practice(config.season.matches, BTreeMap::new())];
@@ -59,7 +68,7 @@ impl Season {
         on_imported: &(dyn Fn() + Sync),
     ) -> Result<NextRound> {
         let number = self.rounds.last().map_or(1, |round| round.number + 1);
-        Self::adapt(config, number, request.is_final);
+        self.adapt(config, number, request.is_final);
 
         let mut teams = TeamsByEntry::new();
         for (entry, team) in entries.all.iter().zip(self.teams_of(entries)) {
@@ -248,6 +257,13 @@ impl Season {
             .map(|(heading, names)| format!("{heading}: {}", text::list(names, MAX_NAMED)))
             .collect()
     }
+}
+
+/// A round's seed is published with its site, and must not give away the next one's.
+fn derive_seed(config: &mut Config, number: u32) {
+    config.seed = config
+        .seed
+        .map(|seed| seed.derive(&format!("season {number}")));
 }
 
 /// The prior for a team's bot, from the team's row in the ladder. A new version starts at the

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::scores::scored_sets;
+use super::title::{self, RoundTitle};
 use crate::error::Result;
 use crate::games::{Better, duel};
 use crate::stats::adjusted::ScoredSet;
@@ -14,7 +15,7 @@ use crate::tournament::ledger::Ledger;
 use crate::tournament::plan::{FrozenEntry, TournamentSettings};
 use crate::tournament::run::{Facts, RecordIndex, Run};
 use crate::tournament::stage::{MatchResult, StageResults};
-use crate::tournament::standings::{Meetings, Standings};
+use crate::tournament::standings::{Meetings, Standings, StandingsRow};
 
 /// How a round's record index is used when the round is read.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,6 +32,7 @@ pub struct SeasonRound {
     /// The round's number, from 1. Finals are numbered too.
     pub number: u32,
     pub is_final: bool,
+    pub title: RoundTitle,
     /// The rating period of a practice round, from 1.
     pub period: usize,
     /// The changes to the rules, if this round starts a new period.
@@ -61,6 +63,36 @@ pub struct Participant {
     pub team: usize,
     /// The index of the version among that team's versions.
     pub version: usize,
+    pub counts: ParticipantCounts,
+}
+
+/// A participant's totals over all stages of a round, after rulings.
+#[derive(Clone, Copy, Default)]
+pub struct ParticipantCounts {
+    /// The matches that its rating is fitted to: those that it played against a bot that is not
+    /// disqualified, or alone.
+    pub rated: usize,
+    pub faults: u64,
+}
+
+impl ParticipantCounts {
+    /// The counts of every bot of the run, by its id.
+    fn of(ledger: &Ledger<'_>) -> Vec<Self> {
+        let is_rated = |bot: &&BotId| ledger.rulings.disqualification(**bot).is_none();
+        let mut counts = vec![Self::default(); ledger.plan.bots.len()];
+        for result in ledger.matches().filter(|it| it.places().is_some()) {
+            let Some(record) = result.record else {
+                continue;
+            };
+            let rated_seats = result.seats.iter().filter(is_rated).count();
+            let is_contested = rated_seats >= result.seats.len().min(2);
+            for seat in &record.seats {
+                counts[seat.bot].rated += usize::from(is_contested);
+                counts[seat.bot].faults += seat.usage.fault_count();
+            }
+        }
+        counts
+    }
 }
 
 const FINAL_SUFFIX: &str = "-final";
@@ -84,15 +116,6 @@ pub fn parse_folder_name(name: &str) -> Option<(u32, bool)> {
     is_valid.then_some((number, is_final))
 }
 
-/// What a round is called in a sentence: "round 3" or "the final".
-pub fn title(number: u32, is_final: bool) -> String {
-    if is_final {
-        "the final".into()
-    } else {
-        format!("round {number}")
-    }
-}
-
 impl SeasonRound {
     pub(super) fn read(
         top: &Path,
@@ -114,12 +137,14 @@ impl SeasonRound {
         let ledger = Ledger::new(&run.plan, &facts);
         let standings = Standings::rated_by(&ledger, None, |_| Vec::new())?;
         let bots = Vec::from_iter(standings.standings.iter().map(|row| row.bot));
+        let counts = ParticipantCounts::of(&ledger);
         let part = |&bot: &BotId| Participant {
             frozen: ledger.rulings.entry(bot).clone(),
             is_disqualified: ledger.rulings.disqualification(bot).is_some(),
             is_namesakes_bot: false,
             team: 0,
             version: 0,
+            counts: counts[bot],
         };
         let parts = Vec::from_iter(bots.iter().map(part));
 
@@ -129,13 +154,15 @@ impl SeasonRound {
             stages => Meetings::of(stages).pairs(&bots),
         };
         pairs.retain(|pair| !parts[pair.a].is_disqualified && !parts[pair.b].is_disqualified);
-        let sets = match &ledger.stages[..] {
+        let mut sets = match &ledger.stages[..] {
             [only] if !is_final && only.stage.scoring.is_by_score() => scored_sets(only, &bots),
             _ => Vec::new(),
         };
+        sets.retain(|set| !parts[set.player].is_disqualified);
         Ok(Self {
             number,
             is_final,
+            title: RoundTitle::Practice(number),
             period: 0,
             changes: Vec::new(),
             run,
@@ -153,14 +180,34 @@ impl SeasonRound {
         parse_folder_name(folder).is_some()
     }
 
+    /// Whether `run` is a practice round of a season.
+    pub fn is_practice(run: &Run) -> bool {
+        let folder = run.folder.canonicalize().unwrap_or_default();
+        let round = folder
+            .file_name()
+            .and_then(|name| parse_folder_name(name.to_str()?));
+        run.plan.begun.is_some() && round.is_some_and(|(_, is_final)| !is_final)
+    }
+
     /// The name of the round's folder.
     pub fn name(&self) -> String {
         folder_name(self.number, self.is_final)
     }
 
-    /// What the round is called in a sentence: "round 3" or "the final".
-    pub fn title(&self) -> String {
-        title(self.number, self.is_final)
+    /// The name of the season, as it was in this round.
+    pub fn season_name(&self) -> &str {
+        title::season_name(&self.run.plan.settings.name)
+    }
+
+    /// The season's name with the round's title.
+    pub fn full_title(&self) -> String {
+        self.title.run_name(self.season_name())
+    }
+
+    /// The participant that played for `team`, and its row in the round's standings.
+    pub fn result_of(&self, team: usize) -> Option<(&Participant, &StandingsRow)> {
+        let mut results = self.parts.iter().zip(&self.standings.standings);
+        results.find(|(part, _)| part.team == team)
     }
 
     /// The direction of the scores, if its first stage ranks by them.
@@ -209,6 +256,15 @@ pub(super) fn divide_into_periods(rounds: &mut [SeasonRound]) {
         }
         round.period = period;
         previous = Some(round);
+    }
+}
+
+/// Gives each final its title, which depends on how many there are.
+pub(super) fn number_finals(rounds: &mut [SeasonRound]) {
+    let finals = Vec::from_iter(rounds.iter_mut().filter(|round| round.is_final));
+    let count = finals.len();
+    for (nth, round) in (1..).zip(finals) {
+        round.title = RoundTitle::of_final(nth, count);
     }
 }
 

@@ -6,7 +6,9 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{Season, SeasonRound};
+use super::movement::Movement;
+use super::round::Participant;
+use super::{Season, SeasonRound, TeamState};
 use crate::error::Result;
 use crate::stats::elo::Z_95;
 use crate::stats::ratings::{self, PairResults};
@@ -27,6 +29,9 @@ pub struct SeasonLadder {
     pub period_since: u32,
     /// The changes to the rules that started the period.
     pub changes: Vec<String>,
+    /// The round that each row's movement is measured from, unless `round` started the period.
+    pub previous_round: Option<u32>,
+    /// The period's matches that have a result, without void ones.
     pub matches_played: usize,
     /// Whether teams are ranked by `score`, and not by `rating`.
     pub by_score: bool,
@@ -51,6 +56,8 @@ pub struct LadderRow {
     pub hash: String,
     /// The round in which this version first played.
     pub since_round: u32,
+    /// The rounds of this period whose results count for this version.
+    pub rounds: Vec<u32>,
     pub rating: f64,
     pub rating_low: f64,
     pub rating_high: f64,
@@ -60,6 +67,9 @@ pub struct LadderRow {
     /// The results of this version in this period.
     #[serde(flatten)]
     pub record: VersionTotals,
+    #[serde(flatten)]
+    pub movement: Movement,
+    /// In a practice round, only a disqualified team has a status.
     pub status: Option<BotStatus>,
     #[serde(skip)]
     pub team: usize,
@@ -68,10 +78,20 @@ pub struct LadderRow {
     pub error: f64,
 }
 
-/// One version's results, summed over some rounds.
+impl LadderRow {
+    /// Whether its rating or mean score rests on any match, and decides its rank.
+    pub fn has_figure(&self) -> bool {
+        self.status.is_none() && (self.record.rated > 0 || self.score.is_some())
+    }
+}
+
+/// One version's results after rulings, summed over some rounds. A round from which it was
+/// disqualified adds nothing.
 #[derive(Clone, Copy, Default, Serialize)]
 pub struct VersionTotals {
     pub played: usize,
+    /// How many of those matches its rating is fitted to. Rulings decided the others.
+    pub rated: usize,
     pub wins: usize,
     pub draws: usize,
     pub losses: usize,
@@ -82,13 +102,17 @@ pub struct VersionTotals {
 }
 
 impl VersionTotals {
-    fn add(&mut self, row: &StandingsRow) {
+    fn add(&mut self, part: &Participant, row: &StandingsRow) {
+        if part.is_disqualified {
+            return;
+        }
         if let Some(mean_place) = row.mean_place {
             let earlier_places = self.mean_place.unwrap_or(0.0) * self.played as f64;
             let places = earlier_places + mean_place * row.played as f64;
             self.mean_place = Some(round_to(places / (self.played + row.played) as f64, 6));
         }
         self.played += row.played;
+        self.rated += part.counts.rated;
         self.wins += row.wins;
         self.draws += row.draws;
         self.losses += row.losses;
@@ -158,7 +182,7 @@ impl Season {
                 totals
                     .entry((part.team, part.version))
                     .or_default()
-                    .add(row);
+                    .add(part, row);
             }
         }
         totals
@@ -169,33 +193,22 @@ impl Season {
         let latest = self.latest()?;
         let last = self.practice().next_back();
         let period = Vec::from_iter(last.into_iter().flat_map(|last| self.period_through(last)));
-        let (present, left): (Vec<_>, Vec<_>) = self
-            .teams
-            .iter()
-            .partition(|team| self.is_in_latest_round(team));
-        let refusals = |is_playing: bool| {
-            let refused = present
-                .iter()
-                .filter(|it| it.is_playing == is_playing)
-                .flat_map(|it| &it.refused);
-            refused
-                .map(|it| NotPlaying {
-                    name: it.name.clone(),
-                    reason: it.reason.clone(),
-                    rejection: it.rejection,
-                })
-                .collect()
-        };
+        let counted = |it: &&SeasonRound| it.standings.matches_played - it.standings.matches_void;
 
-        let settings = &latest.run.plan.settings;
-        let round_suffix = format!(", {}", latest.title());
-        let name = settings
-            .name
-            .strip_suffix(&round_suffix)
-            .unwrap_or(&settings.name);
+        let mut not_playing = Vec::new();
+        let mut refused = Vec::new();
+        let mut left = Vec::new();
+        for team in &self.teams {
+            match self.state_of(team) {
+                TeamState::Playing => {}
+                TeamState::PlayingEarlierVersion(entry) => refused.push(entry.into()),
+                TeamState::NotPlaying(entry) => not_playing.push(entry.into()),
+                TeamState::Left => left.push(team.name.clone()),
+            }
+        }
         Ok(SeasonLadder {
-            name: name.into(),
-            game: settings.setup.game.clone(),
+            name: latest.season_name().into(),
+            game: latest.run.plan.settings.setup.game.clone(),
             round: last.map_or(0, |it| it.number),
             complete: last.is_none_or(|it| it.standings.complete),
             period: last.map_or(1, |it| it.period),
@@ -204,12 +217,13 @@ impl Season {
                 .first()
                 .map(|it| it.changes.clone())
                 .unwrap_or_default(),
-            matches_played: period.iter().map(|it| it.standings.matches_played).sum(),
+            previous_round: period.iter().nth_back(1).map(|it| it.number),
+            matches_played: period.iter().map(counted).sum(),
             by_score: last.is_some_and(|it| it.ranks_by_score().is_some()),
-            standings: last.map(|last| self.ladder_rows(last)).unwrap_or_default(),
-            not_playing: refusals(false),
-            refused: refusals(true),
-            left: left.iter().map(|team| team.name.clone()).collect(),
+            standings: self.rows_with_movement(),
+            not_playing,
+            refused,
+            left,
             final_run: self
                 .last_final()
                 .map(|it| format!("{}/{}", ROUNDS, it.name())),
@@ -225,6 +239,14 @@ impl Season {
         let by_score = last.ranks_by_score();
         let mut scores = by_score.map(|_| self.mean_scores(last).into_iter());
 
+        let mut counted_rounds: BTreeMap<_, Vec<u32>> = BTreeMap::new();
+        for round in self.period_through(last) {
+            for part in round.parts.iter().filter(|part| !part.is_disqualified) {
+                let numbers = counted_rounds.entry((part.team, part.version));
+                numbers.or_default().push(round.number);
+            }
+        }
+
         let mut rows = Vec::new();
         let participants = last.parts.iter().zip(&last.standings.standings);
         for ((part, round_row), (rating, error)) in participants.zip(ratings) {
@@ -235,49 +257,57 @@ impl Season {
                 version: part.version + 1,
                 hash: part.frozen.submission.clone(),
                 since_round: self.rounds[version.first_round].number,
+                rounds: counted_rounds
+                    .remove(&(part.team, part.version))
+                    .unwrap_or_default(),
                 rating: round_to(rating, 1),
                 rating_low: round_to(rating - Z_95 * error, 1),
                 rating_high: round_to(rating + Z_95 * error, 1),
                 score: scores.as_mut().and_then(|scores| scores.next()?),
                 record: totals[&(part.team, part.version)],
+                movement: Movement::default(),
                 status: round_row.status,
                 team: part.team,
                 error,
             });
         }
 
-        // In a practice round only a disqualified team has a status, and it goes last.
         let sort_key = |row: &LadderRow| match (by_score, row.score) {
             _ if row.status.is_some() => f64::NEG_INFINITY,
             (Some(better), Some(score)) => better.merit(score.mean),
             (Some(_), None) => f64::MIN,
             (None, _) => row.rating,
         };
-        rows.sort_by(|a, b| {
-            sort_key(b)
-                .total_cmp(&sort_key(a))
-                .then_with(|| a.name.cmp(&b.name))
-        });
+        // Ties keep the order of the round's standings, which is the same under aliases.
+        rows.sort_by(|a, b| sort_key(b).total_cmp(&sort_key(a)));
         for (rank, row) in (1..).zip(&mut rows) {
             row.rank = rank;
         }
         rows
     }
 
-    /// For each round, the rating or mean score of each participant after it. A final has none.
+    /// For each round, the rating or mean score of each participant after it. A final has none,
+    /// and nor has a disqualified participant.
     pub fn history(&self) -> Vec<Vec<Option<f64>>> {
-        let ratings_after = |round: &SeasonRound| {
-            if round.is_final {
-                return Vec::new();
+        let figures_after = |round: &SeasonRound| {
+            if round.is_final || !round.standings.has_begun {
+                return vec![None; round.parts.len()];
             }
-            if round.ranks_by_score().is_some() {
-                let scores = self.mean_scores(round).into_iter();
-                return scores.map(|score| Some(score?.mean)).collect();
-            }
-            let results = self.period_results(round);
-            let ratings = ratings::most_likely(results.versions, &results.pairs, &results.current);
-            ratings.into_iter().map(Some).collect()
+            let figures = self.figures_after(round).into_iter().zip(&round.parts);
+            figures
+                .map(|(figure, part)| figure.filter(|_| !part.is_disqualified))
+                .collect()
         };
-        self.rounds.par_iter().map(ratings_after).collect()
+        self.rounds.par_iter().map(figures_after).collect()
+    }
+
+    fn figures_after(&self, round: &SeasonRound) -> Vec<Option<f64>> {
+        if round.ranks_by_score().is_some() {
+            let scores = self.mean_scores(round).into_iter();
+            return scores.map(|score| Some(score?.mean)).collect();
+        }
+        let results = self.period_results(round);
+        let ratings = ratings::most_likely(results.versions, &results.pairs, &results.current);
+        ratings.into_iter().map(Some).collect()
     }
 }

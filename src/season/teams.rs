@@ -34,6 +34,15 @@ pub struct SeasonTeam {
     pub is_playing: bool,
 }
 
+/// How a team stands with the latest round. An absentee is its refused submission.
+#[derive(Clone, Copy)]
+pub enum TeamState<'t> {
+    Playing,
+    PlayingEarlierVersion(&'t Absentee),
+    NotPlaying(&'t Absentee),
+    Left,
+}
+
 #[derive(Clone)]
 pub struct TeamVersion {
     /// The hash of the submitted files.

@@ -26,7 +26,7 @@ mod setting_changes;
 pub mod slurm;
 pub mod stage;
 pub mod standings;
-mod summary;
+pub mod summary;
 pub mod tiebreak;
 pub mod unsettled;
 

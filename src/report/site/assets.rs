@@ -13,6 +13,8 @@ pub const STYLE: &str = bundle!(
     "styles/bracket.css",
     "styles/field.css",
     "styles/career.css",
+    "styles/season.css",
+    "styles/feedback.css",
     "styles/replay.css",
     "styles/presenter.css",
     "painters/stage.css",

@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::RunSite;
+use super::ranking::Ranking;
 use crate::error::Result;
 use crate::tournament::BotId;
 use crate::tournament::stage::{RankedBot, SeriesResults, StageResults};
@@ -19,6 +20,7 @@ pub struct SiteCache {
 }
 
 impl<'a> RunSite<'a> {
+    /// The standings of a stage or of the whole run. Without ranks, they are ordered by name.
     pub(super) fn standings(&self, stage: Option<u32>) -> Result<Arc<Standings>> {
         // The lock is held during the computation, so that it is done only once. The computation
         // must therefore not use rayon, which could start another page on this thread and deadlock.
@@ -33,7 +35,12 @@ impl<'a> RunSite<'a> {
         {
             return Ok(standings.clone());
         }
-        let standings = Arc::new(Standings::new(&self.ledger, stage)?);
+        let mut standings = Standings::new(&self.ledger, stage)?;
+        if !Ranking::of(&standings, self.is_practice).is_shown() {
+            let rows = &mut standings.standings;
+            rows.sort_by_cached_key(|row| row.name.to_lowercase());
+        }
+        let standings = Arc::new(standings);
         known.push((stage, standings.clone()));
         Ok(standings)
     }

@@ -128,15 +128,11 @@ fn recipients<'a>(
 
 /// The team that was entered under `name` in the season's latest round.
 fn season_entry<'a>(season: &Season, view: SeasonView<'a>, name: &str) -> Option<SeasonEntry<'a>> {
-    let is_practice = !season.rounds.last()?.is_final;
+    let round = view.season.rounds.last()?;
     let latest_round = season.rounds.len() - 1;
     let mut teams = season.teams.iter();
     let team = teams.position(|team| team.name == name && team.last_round == latest_round)?;
-    Some(SeasonEntry {
-        view,
-        team,
-        is_practice,
-    })
+    Some(SeasonEntry { view, team, round })
 }
 
 /// Writes feedback on `run`. If `season` is given, `run` is its latest round and `masks` has a mask

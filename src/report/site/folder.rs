@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::output_folder::{OutputFolder, OutputKind};
-use super::{Address, Disclosure, RunSite, SeasonSite, SiteCache, replays};
+use super::{Address, Disclosure, RoundContext, RunSite, SeasonSite, SiteCache, replays};
 use crate::error::{Error, Result};
 use crate::referee::{LoadedGame, Venue};
 use crate::sandbox::interrupt;
@@ -74,7 +74,8 @@ pub fn write_season(
     };
     for round in &season.rounds {
         let subfolder = format!("{ROUNDS}/{}", round.name());
-        let stamp = stamp(round, disclosure);
+        let context = RoundContext::new(season, round);
+        let stamp = stamp(round, &context, disclosure);
         output_folder.make(&subfolder)?;
         if OutputFolder::is_finished(&folder.join(&subfolder), &SITE, &stamp) {
             continue;
@@ -83,7 +84,7 @@ pub fn write_season(
         let cache = SiteCache::default();
         let site = RunSite::new(&round.run, &round.facts, &loaded, &cache, disclosure);
         let site = RunSite {
-            in_season: true,
+            season: Some(&context),
             ..site
         };
         let of_round = write_run(&site, &folder.join(subfolder), Some(stamp))?;
@@ -103,7 +104,7 @@ pub fn write_season(
 }
 
 /// A line that changes whenever any input of a masked round's site does.
-fn stamp(round: &SeasonRound, disclosure: Disclosure) -> String {
+fn stamp(round: &SeasonRound, context: &RoundContext, disclosure: Disclosure) -> String {
     let plan = &round.run.plan;
     let bots = Vec::from_iter(plan.bot_ids().map(|bot| [plan.name(bot), plan.slug(bot)]));
     let absentees = Vec::from_iter(plan.not_playing.iter().map(|it| &it.name));
@@ -114,6 +115,7 @@ fn stamp(round: &SeasonRound, disclosure: Disclosure) -> String {
         bots,
         absentees,
         reasons,
+        context,
     )));
     format!(
         "Made by Botbout {} from {} with {disclosure:?} and names {names}",

@@ -10,6 +10,7 @@ pub mod folder;
 mod masking;
 mod output_folder;
 mod pages;
+mod ranking;
 mod replays;
 mod scenes;
 mod season;
@@ -22,16 +23,17 @@ use std::sync::LazyLock;
 
 use address::Address;
 use cache::SiteCache;
-use season::SeasonSite;
+use season::{RoundContext, SeasonSite};
 
 use crate::error::{Error, Result};
 use crate::games::Game;
 use crate::record::Record;
 use crate::referee::LoadedGame;
+use crate::season::SeasonRound;
 use crate::tournament::BotId;
 use crate::tournament::ledger::Ledger;
 use crate::tournament::run::{Facts, Run};
-use crate::tournament::stage::StageResults;
+use crate::tournament::stage::{SeriesResults, StageResults};
 
 /// What a site shows only on request.
 #[derive(Debug, Clone, Copy, Default)]
@@ -54,8 +56,10 @@ struct RunSite<'a> {
     disclosure: Disclosure,
     /// Whether it is served by `serve`, which its pages can poll for updates.
     live: bool,
-    /// Whether it is part of a season's site, two folders down.
-    in_season: bool,
+    /// Its place in a season, if it is part of that season's site.
+    season: Option<&'a RoundContext>,
+    /// Whether the run is a practice round, which ranks nobody.
+    is_practice: bool,
 }
 
 impl<'a> RunSite<'a> {
@@ -74,7 +78,8 @@ impl<'a> RunSite<'a> {
             cache,
             disclosure,
             live: false,
-            in_season: false,
+            season: None,
+            is_practice: SeasonRound::is_practice(run),
         }
     }
 
@@ -153,6 +158,34 @@ impl<'a> RunSite<'a> {
     /// The game as it was set up for `record`.
     fn game_of(&self, record: &Record) -> &dyn Game {
         self.loaded.in_setup(&record.head.setup).game.as_ref()
+    }
+
+    fn name(&self) -> &str {
+        let stored = &self.run.plan.settings.name;
+        self.season.map_or(stored, |round| &round.name)
+    }
+
+    /// The name of the round at `index` of a stage. A practice round's own rounds are its steps.
+    fn round_name(&self, results: &StageResults<'_>, index: usize) -> String {
+        if self.is_practice {
+            format!("step {}", index + 1)
+        } else {
+            results.round_name(index).to_string()
+        }
+    }
+
+    /// The name under which a series of the round at `index` is shown.
+    fn series_name(
+        &self,
+        results: &StageResults<'_>,
+        index: usize,
+        series: &SeriesResults<'_>,
+    ) -> String {
+        if self.is_practice {
+            self.round_name(results, index)
+        } else {
+            results.series_name(index, series).to_string()
+        }
     }
 
     fn has_field(&self) -> bool {

@@ -71,7 +71,8 @@ impl PackedFilm {
     }
 }
 
-fn context(site: &RunSite<'_>, id: MatchId) -> MatchContext {
+/// A match's place in the tournament, with links to the site's pages.
+pub fn context(site: &RunSite<'_>, id: MatchId) -> MatchContext {
     let seated = site
         .ledger
         .facts
@@ -121,7 +122,7 @@ fn context(site: &RunSite<'_>, id: MatchId) -> MatchContext {
         title: Some(format!(
             "Stage {} · {} · match {}",
             id.stage,
-            results.series_name(round, series),
+            site.series_name(results, round, series),
             id.number
         )),
         page: Some(pages::series_link(results, round, series)),

@@ -1,10 +1,42 @@
 //! A season's own pages: the ladder, and one for each team.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
 
 use super::{Address, assets, pages};
 use crate::error::Result;
-use crate::season::{Season, SeasonLadder};
+use crate::season::{Season, SeasonLadder, SeasonRound};
+
+/// What a round's pages need from their season, whose own pages are two folders up.
+#[derive(Serialize)]
+pub struct RoundContext {
+    /// The round's full title. A later final can change it.
+    pub name: String,
+    /// The slug of each entry's team, by the entry's name.
+    slugs: BTreeMap<String, String>,
+}
+
+impl RoundContext {
+    pub fn new(season: &Season, round: &SeasonRound) -> Self {
+        let slug =
+            |(name, &team): (&String, &usize)| (name.clone(), season.teams[team].slug.clone());
+        Self {
+            name: round.full_title(),
+            slugs: round.teams.iter().map(slug).collect(),
+        }
+    }
+
+    /// The link from a round's page to one of the season's.
+    pub fn link(page: &Address) -> String {
+        format!("../../{page}")
+    }
+
+    /// The link to the page of the team that was entered under `name`.
+    pub fn team_link(&self, name: &str) -> Option<String> {
+        Some(Self::link(&Address::Team(self.slugs.get(name)?.clone())))
+    }
+}
 
 pub struct SeasonSite<S> {
     pub season: S,

@@ -85,7 +85,7 @@ impl Stage {
 impl FormatSettings for LadderFormat {
     const KIND: &'static FormatKind = &FormatKind {
         name: "ladder",
-        noun: "ladder",
+        noun: "practice round",
         keys: &[],
         scorings: &[Scoring::Match, Scoring::Score],
         seats: 2..=MAX_SEATS,

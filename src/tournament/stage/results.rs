@@ -71,6 +71,11 @@ impl<'a> StageResults<'a> {
             .flat_map(|(round, all)| all.iter().map(move |series| (round, series)))
     }
 
+    /// Whether any of its matches has been played, or rulings have decided them all.
+    pub fn has_begun(&self) -> bool {
+        self.complete || self.matches().any(|result| result.record.is_some())
+    }
+
     pub fn is_disqualified(&self, bot: BotId) -> bool {
         self.entrants[bot].disqualification.is_some()
     }

@@ -48,7 +48,7 @@ pub fn explain_in(
     let sums = results.stage.format.explain(results, &order[index]);
     let decider = Decider::of(results, order, index);
     let decided_by = decider.as_ref().map(|it| it.by);
-    let status = order[index].status;
+    let status = order[index].status.map(|status| status.at_rank(index + 1));
     Ok(RankExplanation {
         name: name.into(),
         stage,

@@ -19,11 +19,13 @@ pub use place::{Decider, InStage, share_beaten};
 pub use rated::RatingInput;
 use tally::BotTally;
 
+use super::digest::Stored;
 use super::ledger::Ledger;
+use super::plan::Absentee;
 use super::ruling::Ruling;
 use super::stage::{
-    BotStatus, BracketTitle, Criterion, MeanScore, RankedBot, Scoring, SeriesResults, StageResults,
-    round_to,
+    BotStatus, BracketTitle, Criterion, MatchResult, MatchStatus, MeanScore, RankedBot, Scoring,
+    SeriesResults, StageResults, round_to,
 };
 use super::{BotId, MatchId};
 use crate::error::{Error, Rejection, Result};
@@ -52,7 +54,14 @@ pub struct Standings {
     pub measure: Criterion,
     pub description: String,
     pub complete: bool,
+    /// Whether any match of the table's stages has been played. Until then, its order is only the
+    /// draw.
+    #[serde(skip)]
+    pub has_begun: bool,
+    /// The matches that have a result, including void ones.
     pub matches_played: usize,
+    #[serde(skip)]
+    pub matches_void: usize,
     pub matches_planned: usize,
     /// The names of the criteria that separate tied bots, in order.
     pub tiebreaks: Vec<&'static str>,
@@ -259,11 +268,8 @@ impl Standings {
 
         let (matches_played, matches_planned) = ledger.progress(through);
 
-        let rulings = ledger
-            .rulings
-            .all
-            .iter()
-            .map(|ruling| RulingRow::new(ledger, ruling));
+        let is_void = |result: &&MatchResult<'_>| result.status == MatchStatus::Void;
+        let matches = stages.iter().flat_map(StageResults::matches);
         Ok(Self {
             name: plan.settings.name.clone(),
             game: plan.settings.setup.game.clone(),
@@ -275,7 +281,9 @@ impl Standings {
             measure: results.points_criterion(),
             description: results.stage.describe(),
             complete: ledger.is_complete_through(through),
+            has_begun: shown.iter().any(StageResults::has_begun),
             matches_played,
+            matches_void: matches.filter(is_void).count(),
             matches_planned,
             tiebreaks: results
                 .stage
@@ -293,16 +301,8 @@ impl Standings {
             bracket: BracketSeries::all(results),
             is_title_vacant: results.stage.has_bracket() && results.title() == BracketTitle::Vacant,
             flagged: BracketSeries::flagged(ledger),
-            not_playing: plan
-                .not_playing
-                .iter()
-                .map(|it| NotPlaying {
-                    name: it.name.clone(),
-                    reason: it.reason.clone(),
-                    rejection: it.rejection,
-                })
-                .collect(),
-            rulings: rulings.collect(),
+            not_playing: plan.not_playing.iter().map(NotPlaying::from).collect(),
+            rulings: RulingRow::all(ledger),
             sandbox: ledger
                 .facts
                 .records
@@ -312,6 +312,28 @@ impl Standings {
                 .unwrap_or(plan.sandbox),
             digest: ledger.facts.digest(plan),
         })
+    }
+
+    pub fn row_of(&self, bot: BotId) -> Option<&StandingsRow> {
+        self.standings.iter().find(|row| row.bot == bot)
+    }
+
+    /// The ruling that disqualified the bot of `row`.
+    pub fn disqualification(&self, row: &StandingsRow) -> Option<&RulingRow> {
+        match row.status? {
+            BotStatus::Disqualified { ruling } => self.rulings.get(ruling - 1),
+            _ => None,
+        }
+    }
+}
+
+impl From<&Absentee> for NotPlaying {
+    fn from(absentee: &Absentee) -> Self {
+        Self {
+            name: absentee.name.clone(),
+            reason: absentee.reason.clone(),
+            rejection: absentee.rejection,
+        }
     }
 }
 
@@ -360,15 +382,16 @@ fn collect_rows<'r>(
 }
 
 impl RulingRow {
-    fn new(ledger: &Ledger<'_>, ruling: &Ruling) -> Self {
-        Self {
+    fn all(ledger: &Ledger<'_>) -> Vec<Self> {
+        let row = |ruling: &Stored<Ruling>| Self {
             number: ruling.number,
             ruling: ruling.describe(),
             in_words: ledger.describe_ruling(ruling, None),
             reason: ruling.reason.clone(),
             time: ruling.time.clone(),
             revoked: ledger.rulings.is_revoked(ruling.number),
-        }
+        };
+        ledger.rulings.all.iter().map(row).collect()
     }
 }
 

@@ -4,15 +4,17 @@ use askama::Template;
 
 use super::series::{MatchChips, series_link};
 use super::sums::RankBreakdown;
+use super::tiles::{FigureTile, TileGroup};
 use super::times::{ReplayLinks, TimesChart};
-use super::{PageFrame, PageLink, capitalised, format_name, percent, table};
+use super::{PageFrame, PageLink, capitalised, disqualified_from, format_name, percent, table};
 use crate::error::Result;
 use crate::input;
 use crate::record::{FaultKind, Usage};
+use crate::report::site::ranking::Ranking;
 use crate::report::site::{Address, RunSite, film, html};
 use crate::text::{self, number};
-use crate::tournament::stage::{BotStatus, MeanScore, StageResults};
-use crate::tournament::standings::StandingsRow;
+use crate::tournament::stage::{BotStatus, StageResults};
+use crate::tournament::standings::{Standings, StandingsRow};
 use crate::tournament::{BotId, MatchId};
 use crate::units::{Size, rough_millis, rough_size};
 
@@ -24,7 +26,10 @@ const LONGEST_SOURCE: usize = 200_000;
 struct BotPage {
     frame: PageFrame,
     status: Option<BotStatus>,
-    tiles: Vec<FigureTile>,
+    disqualification: Option<String>,
+    /// The link to its team's page, in a season.
+    team: Option<String>,
+    tiles: TileGroup,
     times: Option<TimesChart>,
     faults: Vec<FaultLine>,
     turns: String,
@@ -63,37 +68,14 @@ struct SeriesRow {
     matches: MatchChips,
 }
 
-/// One headline figure, as `tiles.html` shows it.
-pub struct FigureTile {
-    pub name: &'static str,
-    pub figure: String,
-    pub remark: String,
-}
-
-impl FigureTile {
-    pub fn new(name: &'static str, figure: String, remark: String) -> Self {
-        Self {
-            name,
-            figure,
-            remark,
-        }
-    }
-
-    pub fn mean_score(score: MeanScore) -> Self {
-        let interval = score.interval().unwrap_or_default();
-        Self::new("Mean score", text::score(score.mean), interval)
-    }
-
-    pub fn rank(rank: usize, bots: usize) -> Self {
-        Self::new("Rank", rank.to_string(), format!("of {bots}"))
-    }
-}
 /// A bot's resource usage over all stages, in the matches that count.
 #[derive(Default)]
 pub struct BotUsage<'a> {
     pub total: Usage,
     memory: u64,
     pub matches: Vec<(MatchId, &'a Usage)>,
+    /// The number of matches that a ruling decided before they were played.
+    unplayed: usize,
 }
 
 impl<'a> BotUsage<'a> {
@@ -104,7 +86,10 @@ impl<'a> BotUsage<'a> {
             .filter(|entry| entry.places().is_some());
         let mut used = Self::default();
         for entry in counted {
-            let Some(record) = entry.record else { continue };
+            let Some(record) = entry.record else {
+                used.unplayed += 1;
+                continue;
+            };
             let Some(seated) = record.seats.iter().find(|seated| seated.bot == bot) else {
                 continue;
             };
@@ -118,12 +103,12 @@ impl<'a> BotUsage<'a> {
     pub fn tiles(&self, site: &RunSite<'_>) -> [FigureTile; 4] {
         let limits = &site.run.plan.settings.limits;
         let total = &self.total;
+        let mut played = text::count(total.turns as usize, "turn");
+        if self.unplayed > 0 {
+            played.push_str(&format!("; rulings decided {} more", self.unplayed));
+        }
         [
-            FigureTile::new(
-                "Matches played",
-                self.matches.len().to_string(),
-                text::count(total.turns as usize, "turn"),
-            ),
+            FigureTile::new("Matches played", self.matches.len().to_string(), played),
             FigureTile::new(
                 "Mean turn",
                 rough_millis(total.mean_ms()),
@@ -145,22 +130,15 @@ impl<'a> BotUsage<'a> {
 
 pub fn bot(site: &RunSite<'_>, bot: BotId) -> Result<Vec<u8>> {
     let standings = site.standings(None)?;
-    let row = standings.standings.iter().find(|row| row.bot == bot);
+    let row = standings.row_of(bot);
     let used = BotUsage::of(site, bot);
-
-    let mut tiles = Vec::new();
-    if let Some(row) = row {
-        tiles.push(FigureTile::rank(row.rank, standings.standings.len()));
-        if let Some(score) = row.score {
-            tiles.push(FigureTile::mean_score(score));
-        }
-        if let Some(rating) = row.rating
-            && let Some(range) = table::range(row)
-        {
-            tiles.push(FigureTile::new("Rating", table::signed(rating), range));
-        }
-    }
+    let mut tiles = row.map_or_else(Vec::new, |row| result_tiles(site, &standings, row));
     tiles.extend(used.tiles(site));
+    let heading = if site.is_practice {
+        "In this round alone"
+    } else {
+        "In the whole tournament"
+    };
 
     let mut stages = Vec::new();
     for results in &site.ledger.stages {
@@ -174,7 +152,16 @@ pub fn bot(site: &RunSite<'_>, bot: BotId) -> Result<Vec<u8>> {
     html(&BotPage {
         frame: PageFrame::new(site, PageLink::bot(site, bot).text, &site.bot_page(bot)),
         status: row.and_then(|row| row.status),
-        tiles,
+        disqualification: row
+            .and_then(|row| standings.disqualification(row))
+            .map(|ruling| disqualified_from(site.name(), ruling)),
+        team: site
+            .season
+            .and_then(|round| round.team_link(site.run.plan.name(bot))),
+        tiles: TileGroup {
+            heading: heading.into(),
+            tiles,
+        },
         times: TimesChart::new(
             &matches,
             site.run.plan.settings.limits.first_turn(),
@@ -194,6 +181,30 @@ pub fn bot(site: &RunSite<'_>, bot: BotId) -> Result<Vec<u8>> {
             Vec::new()
         },
     })
+}
+
+/// A bot's rank, mean score and rating, as far as it has them. `standings` is the whole run's.
+pub fn result_tiles(
+    site: &RunSite<'_>,
+    standings: &Standings,
+    row: &StandingsRow,
+) -> Vec<FigureTile> {
+    let ranking = Ranking::of(standings, site.is_practice);
+    let mut tiles = Vec::from_iter(FigureTile::rank(standings, row, ranking));
+    if let Some(score) = row.score {
+        let mut coverage = format!("from {}", text::count(score.matches, "match"));
+        if standings.stages > 1 {
+            coverage.push_str(&format!(" in stage {}", row.stage));
+        }
+        tiles.push(FigureTile::mean_score(score, &coverage));
+    }
+    if ranking.is_shown()
+        && let Some(rating) = row.rating
+        && let Some(range) = table::range(row)
+    {
+        tiles.push(FigureTile::new("Rating", table::signed(rating), range));
+    }
+    tiles
 }
 
 fn faults(
@@ -226,8 +237,8 @@ fn stage_part(
     bot: BotId,
 ) -> Result<Option<StagePart>> {
     let standings = site.standings(Some(results.number))?;
-    let summary = match standings.standings.iter().find(|row| row.bot == bot) {
-        Some(row) => summary(site, row, standings.standings.len()),
+    let summary = match standings.row_of(bot) {
+        Some(row) => summary(site, &standings, row),
         None if results.opponents.contains(&bot) => "An opponent, which is not ranked".into(),
         None => return Ok(None),
     };
@@ -241,7 +252,7 @@ fn stage_part(
             .iter()
             .zip(&totals)
             .partition(|&(&entrant, _)| entrant == bot);
-        let name = capitalised(&results.series_name(round, series).to_string());
+        let name = capitalised(&site.series_name(results, round, series));
         SeriesRow {
             round: PageLink {
                 text: name,
@@ -275,24 +286,23 @@ fn stage_part(
     }))
 }
 
-fn summary(site: &RunSite<'_>, row: &StandingsRow, bots: usize) -> String {
-    let label = if row.mean_place.is_some() {
-        "mean place"
-    } else {
-        "W–D–L"
-    };
+fn summary(site: &RunSite<'_>, standings: &Standings, row: &StandingsRow) -> String {
+    if !standings.has_begun {
+        return "Not begun".into();
+    }
+    let mut parts = Vec::new();
+    if let Some(out_of) = Ranking::of(standings, site.is_practice).out_of(standings) {
+        parts.push(format!("Rank {} {out_of}", row.rank));
+        parts.push(format!("points {}", row.shown_points()));
+    }
     let record = format!(
-        "{label} {} {}",
-        table::record(row),
+        "{} {}",
+        table::labelled_record(row),
         table::unplayed(site, row)
     );
-    let faults = text::count(row.faults as usize, "fault");
-    format!(
-        "Rank {} of {bots} · points {} · {} · {faults}",
-        row.rank,
-        row.shown_points(),
-        record.trim_end()
-    )
+    parts.push(record.trim_end().into());
+    parts.push(text::count(row.faults as usize, "fault"));
+    parts.join(" · ")
 }
 
 fn sources(site: &RunSite<'_>, bot: BotId) -> Result<Vec<(String, String)>> {

@@ -10,7 +10,7 @@ use super::{PageFrame, PageLink};
 use crate::error::Result;
 use crate::games::Better;
 use crate::report::site::{Address, RunSite, html};
-use crate::text::{self, number};
+use crate::text;
 use crate::tournament::BotId;
 use crate::tournament::stage::StageResults;
 use crate::tournament::standings::{CrossTable, StandingsRow};
@@ -35,7 +35,8 @@ struct CrossTablePage {
 }
 
 struct CrossTableRow {
-    rank: usize,
+    /// Its position from 1, which is its rank if the stage shows ranks.
+    number: usize,
     bot: PageLink,
     cells: Vec<Option<CrossTableCell>>,
 }
@@ -62,7 +63,7 @@ pub fn cross_table(site: &RunSite<'_>, results: &StageResults<'_>) -> Result<Vec
     let rows = &standings.standings[..standings.standings.len().min(MOST_BOTS)];
     let cross = CrossTable::new(rows, std::slice::from_ref(results));
     let score_range = cross.scores.as_ref().map(|scores| scores.range());
-    let table_line = |row: &StandingsRow| {
+    let table_line = |(number, row): (usize, &StandingsRow)| {
         let mut series_against = HashMap::new();
         let in_stage = site
             .bot_series(row.bot)
@@ -84,14 +85,14 @@ pub fn cross_table(site: &RunSite<'_>, results: &StageResults<'_>) -> Result<Vec
             let (points, matches) = cross.meetings.between(row.bot, other)?;
             let heat = (HIGHEST_HEAT * points / matches as f64).round() as u8;
             Some(CrossTableCell {
-                points: number(points),
+                points: text::number(points),
                 matches,
                 heat,
                 series: series_link(results, round, series),
             })
         };
         CrossTableRow {
-            rank: row.rank,
+            number,
             bot: PageLink::bot(site, row.bot),
             cells: cross.columns().map(cell).collect(),
         }
@@ -112,7 +113,7 @@ pub fn cross_table(site: &RunSite<'_>, results: &StageResults<'_>) -> Result<Vec
         frame,
         heading,
         opponents,
-        lines: rows.iter().map(table_line).collect(),
+        lines: (1..).zip(rows).map(table_line).collect(),
         field: standings.standings.len(),
         by_score: cross.scores.is_some(),
     })

@@ -4,10 +4,11 @@ use askama::Template;
 
 use super::bracket::BracketView;
 use super::table::{StandingsTable, TableScope};
-use super::{PageFrame, PageLink, capitalised, public_reason, without_paths};
+use super::{PageFrame, PageLink, capitalised, match_count, public_reason, without_paths};
 use crate::error::Result;
 use crate::games::Setup;
-use crate::report::site::{Address, Disclosure, RunSite, html};
+use crate::report::site::ranking::Ranking;
+use crate::report::site::{Address, Disclosure, RoundContext, RunSite, html};
 use crate::sandbox::Level;
 use crate::text;
 use crate::tournament::ruling::Ruling;
@@ -24,16 +25,26 @@ const LONGEST_RULES: usize = 400;
 struct FrontPage<'a> {
     frame: PageFrame,
     standings: &'a Standings,
+    ranking: Ranking,
+    /// The link to the season's ladder, from a practice round.
+    ladder: Option<String>,
     summary: String,
     /// The first three, once the run is complete, unless it has no champion.
     podium: Vec<(&'a StandingsRow, PageLink)>,
     bracket: Option<BracketView>,
     table: StandingsTable,
     rulings: Vec<(&'a RulingRow, Vec<PageLink>)>,
-    not_playing: Vec<(String, String)>,
+    not_playing: Vec<AbsentEntry>,
     facts: Vec<(String, String)>,
     /// An error explains why the seed is left out.
     seed: Result<String, &'static str>,
+}
+
+struct AbsentEntry {
+    name: String,
+    /// The link to its team's page, in a season.
+    team: Option<String>,
+    reason: String,
 }
 
 pub fn front(site: &RunSite<'_>) -> Result<Vec<u8>> {
@@ -43,7 +54,13 @@ pub fn front(site: &RunSite<'_>) -> Result<Vec<u8>> {
         .standings
         .iter()
         .filter(|row| site.ledger.rulings.disqualification(row.bot).is_none());
-    let has_podium = standings.complete && !standings.is_title_vacant;
+    let ranking = Ranking::of(&standings, site.is_practice);
+    let has_podium = ranking == Ranking::Settled && !standings.is_title_vacant;
+    let absent = |entry: &NotPlaying| AbsentEntry {
+        name: text::printable(&entry.name),
+        team: site.season.and_then(|round| round.team_link(&entry.name)),
+        reason: reason(entry, site.disclosure),
+    };
     let podium = placed.take(if has_podium { 3 } else { 0 });
     let replays = site
         .ledger
@@ -54,10 +71,13 @@ pub fn front(site: &RunSite<'_>) -> Result<Vec<u8>> {
     html(&FrontPage {
         frame: PageFrame::new(site, "Overview", &Address::Front),
         standings: &standings,
+        ranking,
+        ladder: (site.is_practice && site.season.is_some())
+            .then(|| RoundContext::link(&Address::Front)),
         summary: format!(
             "{}, {}",
             text::count(plan.entered().count(), "bot"),
-            text::count(standings.matches_played, "match")
+            match_count(&standings)
         ),
         podium: podium
             .map(|row| (row, PageLink::bot(site, row.bot)))
@@ -70,11 +90,7 @@ pub fn front(site: &RunSite<'_>) -> Result<Vec<u8>> {
             .find_map(|results| BracketView::new(site, results)),
         table: StandingsTable::new(site, &standings, TableScope::WholeRun),
         rulings: standings.rulings.iter().zip(replays).collect(),
-        not_playing: standings
-            .not_playing
-            .iter()
-            .map(|entry| (text::printable(&entry.name), reason(entry, site.disclosure)))
-            .collect(),
+        not_playing: standings.not_playing.iter().map(absent).collect(),
         facts: facts(site, &standings),
         seed: seed(site, &standings),
     })

@@ -13,7 +13,12 @@ mod series;
 mod stage;
 mod sums;
 mod table;
+mod team;
+mod tiles;
 mod times;
+mod versions;
+
+use std::fmt;
 
 use askama::Template;
 
@@ -27,10 +32,11 @@ pub use season::SeasonView;
 pub use series::{ruling, series_link};
 pub use stage::{round, stage};
 
-use super::{Address, RunSite, html, version};
+use super::{Address, RoundContext, RunSite, html, version};
 use crate::error::{Rejection, Result};
 use crate::report::analysis::percent;
 use crate::text::{self, capitalised};
+use crate::tournament::standings::{RulingRow, Standings};
 use crate::tournament::{BotId, Stage};
 
 struct PageLink {
@@ -72,16 +78,20 @@ impl PageFrame {
     fn new(site: &RunSite<'_>, title: impl Into<String>, section: &Address) -> Self {
         let stages = &site.ledger.stages;
         let mut sections = Vec::new();
-        if site.in_season {
+        if site.season.is_some() {
             sections.push(PageLink {
                 text: "Season".into(),
-                href: format!("../../{}", Address::Front),
+                href: RoundContext::link(&Address::Front),
                 current: false,
             });
         }
         sections.push(PageLink::new("Overview", &Address::Front, section));
         for results in stages {
-            let mut name = format_name(results.stage);
+            let mut name = if site.is_practice {
+                "Matches".into()
+            } else {
+                format_name(results.stage)
+            };
             let same_name = stages
                 .iter()
                 .filter(|other| format_name(other.stage) == name);
@@ -102,7 +112,7 @@ impl PageFrame {
         }
         Self {
             title: title.into(),
-            name: text::printable(&site.run.plan.settings.name),
+            name: text::printable(site.name()),
             sections,
             version: site.live.then(|| version(&site.id, site.ledger.facts)),
         }
@@ -123,6 +133,24 @@ pub fn viewer(site: &RunSite<'_>) -> Result<Vec<u8>> {
 
 fn format_name(stage: &Stage) -> String {
     capitalised(stage.kind.noun)
+}
+
+/// The number of a run's matches that have a result, and how many of those are void.
+fn match_count(standings: &Standings) -> String {
+    let matches = text::count(standings.matches_played, "match");
+    match standings.matches_void {
+        0 => matches,
+        void => format!("{matches} ({void} void)"),
+    }
+}
+
+/// Says that `ruling` disqualified a bot from `contest`, and why.
+fn disqualified_from(contest: impl fmt::Display, ruling: &RulingRow) -> String {
+    text::printable(&format!(
+        "Disqualified from {contest} by ruling {}. The reason: {}.",
+        ruling.number,
+        ruling.reason.trim_end_matches('.')
+    ))
 }
 
 /// Why an entry cannot play, for a public page. The text is always Botbout's own: the full reason

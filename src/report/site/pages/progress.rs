@@ -4,7 +4,7 @@ use askama::Template;
 
 use super::SeasonView;
 use super::table::signed;
-use crate::season::{Season, SeasonRound, TeamVersion, VersionTotals};
+use crate::season::SeasonRound;
 use crate::text;
 
 /// The intervals between ticks to choose from, in Elo.
@@ -26,9 +26,6 @@ pub struct RatingChart {
     rounds: Vec<(u32, String)>,
     /// Where each period begins, likewise.
     periods: Vec<(usize, String)>,
-    versions: Vec<VersionRow>,
-    /// False for a team with an alias, whose hashes are withheld.
-    has_hashes: bool,
     /// Whether it shows mean scores in place of ratings.
     by_score: bool,
 }
@@ -41,27 +38,6 @@ struct RatingPoint {
     /// The version's number, if this is the first round in which it plays.
     version: Option<usize>,
     title: String,
-}
-
-struct VersionRow {
-    number: usize,
-    hash: String,
-    rounds: String,
-    record: String,
-    faults: u64,
-}
-
-pub fn record(record: &VersionTotals) -> String {
-    let VersionTotals {
-        wins,
-        draws,
-        losses,
-        ..
-    } = record;
-    record.mean_place.map_or_else(
-        || format!("{wins}–{draws}–{losses}"),
-        |place| format!("mean place {place:.2}"),
-    )
 }
 
 /// A team's rating after one practice round.
@@ -185,45 +161,13 @@ impl RatingChart {
             lines.push(line);
         }
 
-        let has_hashes = season.teams[team]
-            .versions
-            .iter()
-            .any(|version| !version.submission.is_empty());
         Some(Self {
             lines,
             points,
             ticks: axis.ticks(),
             rounds,
             periods,
-            versions: versions(season, team),
-            has_hashes,
             by_score,
         })
     }
-}
-fn versions(season: &Season, team: usize) -> Vec<VersionRow> {
-    let records = Season::records(season.practice());
-    let row = |(index, version): (usize, &TeamVersion)| {
-        let first = season.rounds[version.first_round].title();
-        let last = season.rounds[version.last_round].title();
-        let own = records.get(&(team, index)).copied().unwrap_or_default();
-        VersionRow {
-            number: index + 1,
-            hash: text::printable(&version.submission.chars().take(12).collect::<String>()),
-            rounds: if first == last {
-                first
-            } else {
-                format!("{first} to {last}")
-            },
-            record: record(&own),
-            faults: own.faults,
-        }
-    };
-    season.teams[team]
-        .versions
-        .iter()
-        .enumerate()
-        .map(row)
-        .rev()
-        .collect()
 }

@@ -1,17 +1,18 @@
-//! A season's ladder, and a team's page.
+//! A season's ladder, and what its other pages share with it.
 
 use askama::Template;
 
-use super::bot::FigureTile;
-use super::progress::{self, RatingChart};
 use super::table::{self, RatingInterval, RatingScale};
-use super::{PageFrame, PageLink, capitalised, public_reason};
+use super::{PageFrame, PageLink, capitalised, match_count, public_reason, versions};
 use crate::error::Result;
+use crate::report::ladder::{coverage, figure_change};
 use crate::report::site::{Address, html};
-use crate::season::{LadderRow, Season, SeasonLadder, SeasonRound};
+use crate::season::{
+    EntryChange, LadderRow, Season, SeasonLadder, SeasonRound, SeasonTeam, TeamState,
+};
 use crate::text;
+use crate::tournament::plan::Absentee;
 use crate::tournament::run::ROUNDS;
-use crate::tournament::standings::NotPlaying;
 
 /// The data that a season's pages are made from.
 #[derive(Clone, Copy)]
@@ -28,36 +29,48 @@ struct LadderPage<'a> {
     frame: PageFrame,
     ladder: &'a SeasonLadder,
     lines: Vec<LadderLine<'a>>,
+    coverage: String,
     /// The position of rating 0 on the scale, in percent.
     zero: String,
     searchable: bool,
     last_final: Option<PageLink>,
     rounds: Vec<(PageLink, String)>,
     /// A heading, and teams with a remark on each.
-    lists: Vec<(&'static str, Vec<(String, String)>)>,
+    lists: Vec<(&'static str, Vec<(PageLink, &'static str)>)>,
 }
 
 struct LadderLine<'a> {
     row: &'a LadderRow,
     link: PageLink,
     interval: Option<RatingInterval>,
+    /// The change in its rating or mean score.
+    change: Option<String>,
     record: String,
 }
 
-#[derive(Template)]
-#[template(config = "src/report/site/askama.toml", path = "team.html")]
-struct TeamPage {
-    frame: PageFrame,
-    notice: Option<String>,
-    tiles: Vec<FigureTile>,
-    progress: Option<RatingChart>,
-    rounds: Vec<(PageLink, String)>,
+impl LadderLine<'_> {
+    fn fault_count(&self) -> String {
+        text::count(self.row.record.faults as usize, "fault")
+    }
+
+    /// The class of the tag for what has changed about the entry.
+    fn tag_class(&self) -> &'static str {
+        match self.row.movement.entry_change {
+            Some(EntryChange::NewTeam | EntryChange::ReturningTeam) => "team",
+            _ => "version",
+        }
+    }
+}
+
+fn team_link(team: &SeasonTeam) -> PageLink {
+    let page = Address::Team(team.slug.clone());
+    PageLink::new(text::printable(&team.name), &page, &Address::Front)
 }
 
 /// The link to a page of a round's site.
-fn round_link(round: &SeasonRound, page: &Address) -> PageLink {
+pub(super) fn round_link(round: &SeasonRound, page: &Address) -> PageLink {
     PageLink {
-        text: capitalised(&round.title()),
+        text: capitalised(&round.title.to_string()),
         href: format!("{ROUNDS}/{}/{page}", round.name()),
         current: false,
     }
@@ -70,8 +83,10 @@ fn round_summary(round: &SeasonRound) -> String {
         parts.push(time.replace('T', " ").replace('Z', " UTC"));
     }
     parts.push(text::count(round.parts.len(), "team"));
-    parts.push(text::count(round.standings.matches_played, "match"));
-    if !round.standings.complete {
+    parts.push(match_count(&round.standings));
+    if !round.standings.has_begun {
+        parts.push("not begun".into());
+    } else if !round.standings.complete {
         parts.push("unfinished".into());
     }
     if !round.changes.is_empty() {
@@ -82,7 +97,7 @@ fn round_summary(round: &SeasonRound) -> String {
 }
 
 impl SeasonView<'_> {
-    fn frame(&self, title: &str, here: &Address) -> PageFrame {
+    pub(super) fn frame(&self, title: &str, here: &Address) -> PageFrame {
         let latest = self
             .season
             .practice()
@@ -108,133 +123,65 @@ impl SeasonView<'_> {
         } else {
             RatingScale::around(rows.flat_map(|row| [row.rating_low, row.rating_high]))
         };
-        let mut lines = Vec::new();
-        for row in &ladder.standings {
-            let page = Address::Team(season.teams[row.team].slug.clone());
-            lines.push(LadderLine {
-                row,
-                link: PageLink::new(text::printable(&row.name), &page, &Address::Front),
-                interval: if ladder.by_score {
-                    row.score.map(|score| scale.score_interval(score))
-                } else {
-                    Some(scale.interval([row.rating_low, row.rating, row.rating_high]))
-                },
-                record: progress::record(&row.record),
-            });
-        }
-
+        let lines = ladder.standings.iter().map(|row| self.line(row, scale));
         let round = |round| (round_link(round, &Address::Front), round_summary(round));
-        let reasons = |all: &[NotPlaying]| {
-            all.iter()
-                .map(|entry| {
-                    (
-                        text::printable(&entry.name),
-                        public_reason(entry.rejection, &entry.reason).into(),
-                    )
-                })
-                .collect()
-        };
-        let mut lists: [(_, Vec<_>); 3] = [
-            ("Playing an earlier version", reasons(&ladder.refused)),
-            ("Not playing", reasons(&ladder.not_playing)),
-            (
-                "No longer entered",
-                Vec::from_iter(
-                    ladder
-                        .left
-                        .iter()
-                        .map(|name| (text::printable(name), String::new())),
-                ),
-            ),
-        ];
-        // Sorted, because teams that joined together are otherwise in the order of their real
-        // names.
-        for (_, teams) in &mut lists {
-            teams.sort();
-        }
         html(&LadderPage {
             frame: self.frame("Ladder", &Address::Front),
             ladder,
-            lines,
+            lines: lines.collect(),
+            coverage: coverage(ladder),
             zero: scale.along(0.0),
             searchable: ladder.standings.len() > table::MOST_WITHOUT_SEARCH,
             last_final: season
                 .last_final()
                 .map(|round| round_link(round, &Address::Front)),
             rounds: season.rounds.iter().rev().map(round).collect(),
-            lists: lists
-                .into_iter()
-                .filter(|(_, teams)| !teams.is_empty())
-                .collect(),
+            lists: self.lists(),
         })
     }
 
-    pub fn team_page(&self, index: usize) -> Result<Vec<u8>> {
-        let team = &self.season.teams[index];
-        let round = |round: &SeasonRound| {
-            let (part, row) = round
-                .parts
-                .iter()
-                .zip(&round.standings.standings)
-                .find(|(part, _)| part.team == index)?;
-            let result = if round.is_final {
-                format!("rank {} of {}", row.rank, round.parts.len())
-            } else {
-                table::record(row)
-            };
-            let page = Address::Bot(round.run.plan.slug(row.bot).into());
-            Some((
-                round_link(round, &page),
-                format!(
-                    "v{} · {result} · {}",
-                    part.version + 1,
-                    text::count(row.faults as usize, "fault")
-                ),
-            ))
+    fn line<'r>(&self, row: &'r LadderRow, scale: RatingScale) -> LadderLine<'r> {
+        let interval = if self.ladder.by_score {
+            row.score.map(|score| scale.score_interval(score))
+        } else {
+            Some(scale.interval([row.rating_low, row.rating, row.rating_high]))
         };
-        html(&TeamPage {
-            frame: self.frame(&team.name, &Address::Team(team.slug.clone())),
-            notice: team.refused.as_ref().map(|entry| {
-                format!(
-                    "Its newest submission does not play: {}.",
-                    public_reason(entry.rejection, &entry.reason)
-                )
-            }),
-            tiles: self.tiles(index),
-            progress: RatingChart::new(self, index),
-            rounds: self.season.rounds.iter().rev().filter_map(round).collect(),
-        })
+        let change = figure_change(self.ladder, row);
+        LadderLine {
+            row,
+            link: team_link(&self.season.teams[row.team]),
+            interval: interval.filter(|_| row.has_figure()),
+            change: change.as_deref().map(table::with_minus_sign),
+            record: versions::record(&row.record),
+        }
     }
 
-    /// A team's rank, rating and version, if it is on the ladder.
-    pub fn tiles(&self, team: usize) -> Vec<FigureTile> {
-        let lines = &self.ladder.standings;
-        let tiles = |line: &LadderRow| {
-            [
-                FigureTile::new(
-                    "Ladder",
-                    line.rank.to_string(),
-                    format!("of {} after round {}", lines.len(), self.ladder.round),
-                ),
-                match line.score {
-                    Some(score) => FigureTile::mean_score(score),
-                    None => FigureTile::new(
-                        "Rating",
-                        table::signed(line.rating),
-                        table::between(line.rating_low, line.rating_high),
-                    ),
-                },
-                FigureTile::new(
-                    "Version",
-                    format!("v{}", line.version),
-                    format!("since round {}", line.since_round),
-                ),
-            ]
-        };
-        lines
-            .iter()
-            .filter(|line| line.team == team)
-            .flat_map(tiles)
-            .collect()
+    /// The teams that do not play their newest submission, under a heading for each cause.
+    fn lists(&self) -> Vec<(&'static str, Vec<(PageLink, &'static str)>)> {
+        let mut earlier = Vec::new();
+        let mut not_playing = Vec::new();
+        let mut left = Vec::new();
+        let reason = |entry: &Absentee| public_reason(entry.rejection, &entry.reason);
+        // Sorted, because teams that joined together are otherwise in the order of their real
+        // names.
+        let mut teams = Vec::from_iter(&self.season.teams);
+        teams.sort_by_key(|team| &team.name);
+        for team in teams {
+            let link = team_link(team);
+            match self.season.state_of(team) {
+                TeamState::Playing => {}
+                TeamState::PlayingEarlierVersion(entry) => earlier.push((link, reason(entry))),
+                TeamState::NotPlaying(entry) => not_playing.push((link, reason(entry))),
+                TeamState::Left => left.push((link, "")),
+            }
+        }
+
+        let mut lists = vec![
+            ("Playing an earlier version", earlier),
+            ("Not playing", not_playing),
+            ("No longer entered", left),
+        ];
+        lists.retain(|(_, teams)| !teams.is_empty());
+        lists
     }
 }

@@ -167,7 +167,18 @@ fn chip_title(
         };
         let others = series.bots.iter().filter(|&&bot| Some(bot) != viewpoint);
         let scores: Vec<String> = viewpoint.iter().chain(others).filter_map(score).collect();
-        title.push_str(&format!(", score {}", scores.join(" to ")));
+        let as_played = if entry.ruling.is_some() {
+            " as played"
+        } else {
+            ""
+        };
+        title.push_str(&format!(", score{as_played} {}", scores.join(" to ")));
+        for seated in &record.seats {
+            if let Some(cause) = seated.usage.forfeit_cause(&site.run.plan.settings.limits) {
+                let name = text::printable(site.run.plan.name(seated.bot));
+                title.push_str(&format!(". {name} forfeited {}", cause.words()));
+            }
+        }
     }
     if let Some(ruling) = ruling(site, entry) {
         title.push_str(&format!(". {ruling}"));

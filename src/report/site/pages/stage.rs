@@ -32,7 +32,11 @@ impl StageHeading {
         title: &str,
     ) -> (PageFrame, Self) {
         let number = results.number;
-        let mut tabs = vec![PageLink::new("Standings", &Address::Stage(number), here)];
+        let mut tabs = vec![PageLink::new(
+            table_name(site),
+            &Address::Stage(number),
+            here,
+        )];
         if has_cross_table(results) {
             tabs.push(PageLink::new("Cross table", &Address::Cross(number), here));
         }
@@ -43,7 +47,7 @@ impl StageHeading {
         tabs.extend(
             (1..=results.rounds.len())
                 .filter(is_nearby)
-                .map(|round| round_link(results, round, here)),
+                .map(|round| round_link(site, results, round, here)),
         );
 
         let title = format!("{title}, stage {number}");
@@ -58,19 +62,32 @@ impl StageHeading {
     }
 }
 
-fn round_link(results: &StageResults<'_>, round: usize, here: &Address) -> PageLink {
+fn table_name(site: &RunSite<'_>) -> &'static str {
+    if site.is_practice {
+        "Results"
+    } else {
+        "Standings"
+    }
+}
+
+fn round_link(
+    site: &RunSite<'_>,
+    results: &StageResults<'_>,
+    round: usize,
+    here: &Address,
+) -> PageLink {
     PageLink::new(
-        round_name(results, round - 1),
+        round_name(site, results, round - 1),
         &Address::Round(results.number, round),
         here,
     )
 }
 
-fn round_name(results: &StageResults<'_>, index: usize) -> String {
+fn round_name(site: &RunSite<'_>, results: &StageResults<'_>, index: usize) -> String {
     if results.stage.is_solo() {
         "Matches".into()
     } else {
-        capitalised(&results.round_name(index).to_string())
+        capitalised(&site.round_name(results, index))
     }
 }
 
@@ -92,7 +109,7 @@ fn cards(
     round: usize,
 ) -> (String, Vec<SeriesCard>) {
     (
-        round_name(results, round),
+        round_name(site, results, round),
         results.rounds[round]
             .iter()
             .map(|series| SeriesCard::new(site, results, series))
@@ -103,7 +120,7 @@ fn cards(
 pub fn stage(site: &RunSite<'_>, results: &StageResults<'_>) -> Result<Vec<u8>> {
     let here = Address::Stage(results.number);
     let rounds = results.rounds.len();
-    let (frame, heading) = StageHeading::framed(site, results, &here, "Standings");
+    let (frame, heading) = StageHeading::framed(site, results, &here, table_name(site));
     let bracket = BracketView::new(site, results);
     let standings = site.standings(Some(results.number))?;
 
@@ -113,7 +130,7 @@ pub fn stage(site: &RunSite<'_>, results: &StageResults<'_>) -> Result<Vec<u8>> 
     }
     let mut index = Vec::new();
     if rounds > NEARBY_ROUNDS {
-        index.extend((1..=rounds).map(|round| round_link(results, round, &here)));
+        index.extend((1..=rounds).map(|round| round_link(site, results, round, &here)));
     }
 
     html(&StagePage {

@@ -5,6 +5,7 @@ use askama::Template;
 use super::format_name;
 use crate::error::Result;
 use crate::report::site::RunSite;
+use crate::report::site::ranking::Ranking;
 use crate::tournament::BotId;
 use crate::tournament::stage::StageResults;
 use crate::tournament::standings::{RankExplanation, explain_in};
@@ -35,25 +36,25 @@ impl RankBreakdown {
         results: &StageResults<'_>,
         bot: BotId,
     ) -> Result<Option<Self>> {
-        if results.rounds.is_empty() || !results.field.contains(&bot) {
+        if !results.field.contains(&bot) {
             return Ok(None);
         }
+        let standings = site.standings(Some(results.number))?;
+        let Some(out_of) = Ranking::of(&standings, site.is_practice).out_of(&standings) else {
+            return Ok(None);
+        };
         let explanation = explain_in(results, site.order(results.number), bot)?;
         let status = explanation
             .status
             .as_ref()
             .map(|status| format!(": {status}"))
             .unwrap_or_default();
-        let decided = explanation
-            .decider
-            .as_ref()
-            .map(|decider| format!(" It is {}.", decider.in_full()))
-            .unwrap_or_default();
-        let verdict = format!(
-            "Rank {} of {}{status}.{decided}",
-            explanation.rank,
-            results.field.len()
-        );
+        let decided = match &explanation.decider {
+            _ if results.is_disqualified(bot) => " Disqualified bots are ranked last.".into(),
+            Some(decider) => format!(" It is {}.", decider.in_full()),
+            None => String::new(),
+        };
+        let verdict = format!("Rank {} {out_of}{status}.{decided}", explanation.rank);
         Ok(Some(Self {
             stage: format!("Stage {}: {}", results.number, format_name(results.stage)),
             verdict,

@@ -5,6 +5,7 @@ use askama::Template;
 use super::bot::BotUsage;
 use super::{PageLink, format_name};
 use crate::report::site::RunSite;
+use crate::report::site::ranking::Ranking;
 use crate::report::standings::{cut_heading, notes, solo_score};
 use crate::text::{self, count, number};
 use crate::tournament::BotId;
@@ -25,6 +26,7 @@ pub enum TableScope {
 #[template(config = "src/report/site/askama.toml", path = "table.html")]
 pub struct StandingsTable {
     lines: Vec<StandingsLine>,
+    ranking: Ranking,
     tiebreaks: String,
     notes: Vec<String>,
     /// The end of the heading of the faults column, which says what they are counted over.
@@ -58,6 +60,7 @@ struct StandingsLine {
     bot: PageLink,
     status: Option<BotStatus>,
     points: String,
+    matches: usize,
     record: String,
     /// Its byes, and its matches that a ruling decided.
     unplayed: String,
@@ -69,6 +72,12 @@ struct StandingsLine {
     mean_score: Option<RatingInterval>,
     above_cut: String,
     faults: u64,
+}
+
+impl StandingsLine {
+    fn fault_count(&self) -> String {
+        count(self.faults as usize, "fault")
+    }
 }
 
 #[derive(Template)]
@@ -208,8 +217,9 @@ impl StandingsTable {
         let score_scale = RatingScale::around_scores(rows.iter().filter_map(|row| row.score));
 
         let stages = &site.run.plan.settings.stages;
+        let ranking = Ranking::of(standings, site.is_practice);
         let cut = StageCut::new(site, standings);
-        let line_rank = cut.line_rank(rows);
+        let line_rank = cut.line_rank(rows).filter(|_| ranking.is_shown());
 
         let stage_of = |row: &StandingsRow| &stages[row.stage as usize - 1];
         let has_several_stages = rows.iter().any(|row| row.stage != standings.stage);
@@ -231,6 +241,7 @@ impl StandingsTable {
             } else {
                 row.shown_points()
             },
+            matches: row.played,
             record: record(row),
             score: solo_score(row).map(number).unwrap_or_default(),
             mean_score: row.score.map(|score| score_scale.score_interval(score)),
@@ -260,16 +271,13 @@ impl StandingsTable {
             } else {
                 standings.tiebreaks.join(", then ")
             },
-            opponents: standings
-                .opponents
-                .iter()
-                .filter_map(|name| Some(PageLink::bot(site, site.run.plan.bot(name)?)))
-                .collect(),
+            ranking,
+            opponents: opponents(site, standings),
             record: record_heading(rows),
             solo: standings.played_alone && !standings.scoring.is_by_score(),
             scored: rows.iter().any(|row| row.score.is_some()),
             score_zero: score_scale.along(0.0),
-            rated: rows.iter().any(|row| row.rating.is_some()),
+            rated: ranking.is_shown() && rows.iter().any(|row| row.rating.is_some()),
             searchable: rows.len() > MOST_WITHOUT_SEARCH,
             line: line_rank.map(|_| cut.line_meaning()),
             notes: notes(standings, figures),
@@ -282,6 +290,11 @@ impl StandingsTable {
             zero: scale.along(0.0),
         }
     }
+}
+
+fn opponents(site: &RunSite<'_>, standings: &Standings) -> Vec<PageLink> {
+    let link = |name: &String| Some(PageLink::bot(site, site.run.plan.bot(name)?));
+    standings.opponents.iter().filter_map(link).collect()
 }
 
 fn record_heading(rows: &[StandingsRow]) -> &'static str {
@@ -317,7 +330,11 @@ pub fn unplayed(site: &RunSite<'_>, row: &StandingsRow) -> String {
 }
 
 pub fn signed(elo: f64) -> String {
-    format!("{:+}", elo.round() as i64).replace('-', "−")
+    with_minus_sign(&format!("{:+}", elo.round() as i64))
+}
+
+pub fn with_minus_sign(number: &str) -> String {
+    number.replace('-', "−")
 }
 
 /// The rating's 95% interval.
@@ -334,4 +351,14 @@ pub fn record(row: &StandingsRow) -> String {
         || format!("{}–{}–{}", row.wins, row.draws, row.losses),
         |place| format!("{place:.2}"),
     )
+}
+
+/// A row's [`record`] with its name, for use outside a table.
+pub fn labelled_record(row: &StandingsRow) -> String {
+    let label = if row.mean_place.is_some() {
+        "mean place"
+    } else {
+        "W–D–L"
+    };
+    format!("{label} {}", record(row))
 }

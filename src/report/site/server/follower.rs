@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::referee::{LoadedGame, Venue};
 use crate::report::aliases::Naming;
 use crate::report::site::{
-    Address, Disclosure, RunSite, SiteCache, finals_stage, plan_id, replays, version,
+    Address, Disclosure, RoundContext, RunSite, SiteCache, finals_stage, plan_id, replays, version,
 };
 use crate::tournament::ledger::Ledger;
 use crate::tournament::run::{Facts, Run};
@@ -27,7 +27,7 @@ pub struct Serving<'a> {
 
 pub struct Follower<'a> {
     serving: Serving<'a>,
-    in_season: bool,
+    season: Option<RoundContext>,
     /// The facts as last read. Each poll adds to them.
     facts: Mutex<Facts>,
     poller: Poller<'a, RunSnapshot>,
@@ -85,12 +85,17 @@ fn served_id(run: &Run) -> Result<String> {
 }
 
 impl<'a> Follower<'a> {
-    pub fn new(run: Run, facts: Facts, serving: Serving<'a>, in_season: bool) -> Result<Self> {
+    pub fn new(
+        run: Run,
+        facts: Facts,
+        serving: Serving<'a>,
+        season: Option<RoundContext>,
+    ) -> Result<Self> {
         let loaded = Arc::new(run.load_game(serving.venue)?);
         let poller = Poller::new(RunSnapshot::of(run, loaded, &facts, serving)?, serving.warn);
         Ok(Self {
             serving,
-            in_season,
+            season,
             facts: Mutex::new(facts),
             poller,
         })
@@ -129,7 +134,7 @@ impl<'a> Follower<'a> {
             RunSite {
                 id: snapshot.id.clone(),
                 live: true,
-                in_season: self.in_season,
+                season: self.season.as_ref(),
                 ..site
             }
         };

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use super::poller::{Poller, lock};
 use super::{Follower, Pages, ResponseBody, STATUS_PATH, ServedState, Serving, VERSION_PATH};
 use crate::error::Result;
-use crate::report::site::SeasonSite;
+use crate::report::site::{RoundContext, SeasonSite};
 use crate::season::{IndexUse, Season};
 use crate::tournament::run::{Facts, ROUNDS, Run};
 
@@ -58,7 +58,8 @@ impl<'a> SeasonFollower<'a> {
         };
         let run = Run::open(&round.run.folder)?;
         let facts = Facts::read(&run)?;
-        let follower = Arc::new(Follower::new(run, facts, self.serving, true)?);
+        let context = RoundContext::new(&site.season, round);
+        let follower = Arc::new(Follower::new(run, facts, self.serving, Some(context))?);
         Ok(Some(
             lock(&self.rounds)
                 .entry(name.into())
