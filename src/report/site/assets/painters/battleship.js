@@ -1,6 +1,6 @@
 // Paints Battleship: each seat's board, with its ships and the shots fired at it.
 
-/* global Drawing, Painters, Plates */
+/* global Drawing, Effects, Painters, Plates */
 
 (() => {
   const { html, svg, canvas, group, at, path, circle, rect, text, star, icon, seatClass } = Drawing;
@@ -182,12 +182,24 @@
   }
 
   /**
+   * @param {number} seat
+   * @param {PaintOptions} options
+   * @returns {SVGElement[]} The effects on that seat's board.
+   */
+  function effects(seat, { impacts = [], before }) {
+    return impacts
+      .filter((impact) => impact.seat === seat)
+      .map(({ kind, x, y }) => onCell([y, x], Effects.draw(kind, 22, Boolean(before))));
+  }
+
+  /**
    * @param {Scene} scene
    * @param {number} seat
-   * @param {string} owner
+   * @param {PaintOptions} options
    * @returns {SVGElement}
    */
-  function seatBoard(scene, seat, owner) {
+  function seatBoard(scene, seat, options) {
+    const owner = nameOf(options.names, seat);
     const ships = scene.ships[seat];
     const sunk = scene.sunk[seat];
     const sonar = scene.sonar[seat];
@@ -209,6 +221,7 @@
       shielded && rect("bubble", bounds(shielded, -2), 18),
       sonar && sonarArea(sonar, scene.move?.kind === "sonar" && scene.move.seat !== seat),
       ...shots(scene, seat),
+      ...effects(seat, options),
     );
   }
 
@@ -219,7 +232,7 @@
    * @returns {HTMLElement}
    */
   function side(scene, seat, options) {
-    const { names, viewer } = options;
+    const { viewer } = options;
     const facts = [
       chip(`Ships lost ${scene.sunk[seat].length}`),
       viewer !== null && viewer !== seat && chip("ships hidden"),
@@ -231,7 +244,7 @@
       "div",
       `waters ${seatClass(seat)}`,
       plate(seat, options, { isActive: scene.move?.seat === seat, score: hits, facts }),
-      seatBoard(scene, seat, nameOf(names, seat)),
+      seatBoard(scene, seat, options),
     );
   }
 
@@ -272,21 +285,49 @@
   }
 
   /**
+   * A seat's scenes lack the ships that it has sunk, so its own shots are only ever hits.
+   * @param {Scene} scene
+   * @param {Scene} before
+   * @param {number} seat
+   * @returns {Impact[]} A knockout on each cell of that seat's ship if it has just sunk, and a hit
+   *   on any other cell that has just been hit.
+   */
+  function impactsOn(scene, before, seat) {
+    const wrecks = scene.sunk[seat]
+      .filter((ship) => !before.sunk[seat].includes(ship))
+      .map((ship) => scene.ships[seat][ship]);
+    /** @type {Impact[]} */
+    const impacts = [];
+    for (const [index, letter] of [...marksOf(scene, seat)].entries()) {
+      const x = index % SIDE;
+      const y = Math.floor(index / SIDE);
+      const covers = (/** @type {Box} */ [row, col, rows, cols]) =>
+        y >= row && y < row + rows && x >= col && x < col + cols;
+      const isNewHit = letter === "H" && marksOf(before, seat)[index] !== "H";
+      if (wrecks.some(covers)) impacts.push({ kind: "knockout", x, y, seat });
+      else if (isNewHit) impacts.push({ kind: "hit", x, y, seat });
+    }
+    return impacts;
+  }
+
+  /**
    * @param {Scene} scene
    * @param {PaintOptions} options
    * @returns {Partial<SceneSummary>}
    */
   function read(scene, { before }) {
-    const hits = (/** @type {Scene} */ shown) => [0, 1].map((seat) => hitsBy(shown, seat));
-    const hit = before && String(hits(before)) !== String(hits(scene));
+    const scores = [0, 1].map((seat) => hitsBy(scene, seat));
+    const impacts = before ? [0, 1].flatMap((seat) => impactsOn(scene, before, seat)) : [];
+    const isHit = impacts.length > 0;
     const changed = (/** @type {"sunk" | "abilities"} */ key) =>
       String(before?.[key]) !== String(scene[key]);
     const isMajorChange = () =>
       changed("sunk") || (changed("abilities") && before.ships.flat().length > 0);
     const isMajor = Boolean(before) && isMajorChange();
-    const notable = isMajor || Boolean(hit);
-    const ordinaryWeight = hit ? 1 : 0.6;
-    return { scores: hits(scene), measure: MEASURE, notable, weight: isMajor ? 2.5 : ordinaryWeight };
+    const notable = isMajor || isHit;
+    const ordinaryWeight = isHit ? 1 : 0.6;
+    const weight = isMajor ? 2.5 : ordinaryWeight;
+    return { scores, measure: MEASURE, notable, weight, impacts };
   }
 
   Painters.register("battleship", { paint, read });

@@ -193,6 +193,16 @@ const Drawing = (() => {
     return `seat-${seat % SEAT_COLOURS}`;
   }
 
+  /**
+   * @param {number} seat
+   * @param {number} radius
+   * @returns {SVGElement} The seat's number on its colour, to pin on a piece.
+   */
+  function seatBadge(seat, radius) {
+    const number = text("on-body seat-mark", seat, 1.4 * radius);
+    return group(seatClass(seat), circle("badge", radius), number);
+  }
+
   return {
     html,
     svg,
@@ -209,6 +219,7 @@ const Drawing = (() => {
     star,
     icon,
     seatClass,
+    seatBadge,
     HEART,
   };
 })();

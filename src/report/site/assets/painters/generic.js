@@ -110,13 +110,14 @@
   /**
    * The picture, and its width over its height.
    * @param {Scene} scene
-   * @param {Scene | null} before
+   * @param {PaintOptions} options
    * @returns {[Element, number]}
    */
-  function drawing({ shapes, width, height, svg: source, grid, text: words, caption }, before) {
+  function drawing(scene, { names, before }) {
+    const { shapes, width, height, svg: source, grid, text: words, caption } = scene;
     const label = caption || "The position";
     if (shapes && width && height) {
-      return [Shapes.draw({ width, height, shapes }, before?.shapes, label), width / height];
+      return Shapes.draw({ ...scene, width, height, shapes }, before?.shapes, names.length, label);
     }
     if (source) return [image(source, label), width && height ? width / height : 2];
     if (grid?.some((row) => row.length > 0)) {
@@ -131,9 +132,8 @@
    * @returns {Painting}
    */
   function paint(scene, options) {
-    const { names, before } = options;
     const { graph, measure = UNNAMED_MEASURE, sides, out } = scene;
-    const plates = names.map((_, seat) =>
+    const plates = options.names.map((_, seat) =>
       plate(seat, options, {
         side: sides?.[seat],
         isOut: out?.includes(seat),
@@ -142,7 +142,7 @@
     );
     const beside =
       scene.text && scene.grid?.some((row) => row.length > 0) && textPanel(scene.text, false);
-    return { label: "The position", parts: [arena(...drawing(scene, before), plates), beside] };
+    return { label: "The position", parts: [arena(...drawing(scene, options), plates), beside] };
   }
 
   /**
@@ -150,15 +150,18 @@
    * @param {PaintOptions} options
    * @returns {Partial<SceneSummary>}
    */
-  function read({ graph, measure = UNNAMED_MEASURE, caption, out = [], notable }, { before }) {
+  function read(scene, { before }) {
+    const { graph, measure = UNNAMED_MEASURE, caption, out = [], shapes = [] } = scene;
     const scores = graph ?? null;
     if (!before) return { scores, measure };
     const logged = Boolean(caption) && caption !== before.caption;
     const isKnockout = out.some((seat) => !before.out?.includes(seat));
+    const hasEffect = shapes.some((shape) => Shapes.isNewEffect(shape, before.shapes));
     let weight = logged ? 1 : 0.3;
     if (isKnockout) weight = 2.5;
-    else if (notable) weight = 1.5;
-    return { scores, measure, notable: isKnockout || (notable ?? logged), logged, weight };
+    else if (scene.notable ?? hasEffect) weight = 1.5;
+    const notable = isKnockout || (scene.notable ?? (logged || hasEffect));
+    return { scores, measure, notable, logged, weight };
   }
 
   Painters.register("generic", { paint, read });

@@ -1,6 +1,6 @@
 // Paints pets: every seat's team, a shop, and battles event by event.
 
-/* global Drawing, Painters, Plates */
+/* global Drawing, Effects, Painters, Plates */
 
 (() => {
   const { html, svg, canvas, group, at, path, circle, rect, text, tip, star } = Drawing;
@@ -242,6 +242,17 @@
 
   /**
    * @param {Pet} pet
+   * @param {Change | undefined} change
+   * @returns {PaintChild} The mark of a pet that has fainted, or has just lost health.
+   */
+  function injury(pet, change) {
+    const isHurt = change !== undefined && change.health < 0;
+    if (pet.health > 0) return isHurt && Effects.draw("hit", 35, true);
+    return group("", circle("veil", 36), Effects.draw("knockout", 35, isHurt));
+  }
+
+  /**
+   * @param {Pet} pet
    * @param {number} facing
    * @param {BattleEvent | null} [blow]
    * @returns {SVGElement}
@@ -258,10 +269,9 @@
     );
     return group(
       motion,
-      action && star(action === "attack" ? "clash" : "aura", action === "attack" ? 12 : 24, 45, 37),
+      action === "ability" && star("aura", 24, 45, 37),
       token(pet.name, 35, facing),
-      pet.health <= 0 &&
-        group("", circle("veil", 36), path("struck", "M-15-15L15 15M15-15L-15 15")),
+      injury(pet, change),
       ...stars.map((x) => at(x, -42, star("gold", 5, 7, 3.4))),
       pet.food && at(-26 * facing, -24, token(pet.food, 13)),
       at(-16, 41, attackBadge(), text("on-badge", pet.attack, 16)),
@@ -460,7 +470,8 @@
       [icon(9, star("gold", 5, 8, 3.8)), "level"],
       [icon(14, circle("gold", 11)), "coins"],
       [icon(14, snowflake()), "frozen"],
-      [icon(24, path("struck", "M-15-15L15 15M15-15L-15 15")), "fainted"],
+      [Effects.symbol("hit"), "hurt"],
+      [Effects.symbol("knockout"), "fainted"],
     ]);
     const parts = [
       html("div", "clock", html("b", "", `Round ${scene.round}`), phase),

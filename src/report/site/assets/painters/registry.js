@@ -8,6 +8,7 @@
  * @property {string[]} names The bots' names, by seat.
  * @property {number | null} viewer The seat whose view this is, or null for the spectator's.
  * @property {any} before The previous scene to animate from, or null.
+ * @property {Impact[]} [impacts] Those of the scene's summary.
  * @property {number[]} [forfeited] The seats that are known to have forfeited.
  */
 
@@ -26,6 +27,7 @@
  * @property {boolean} notable Whether it goes in the log, and is never hurried or skipped.
  * @property {boolean} logged Whether it goes in the log even if it is not notable.
  * @property {number} weight Its relative time on screen, where 1 is an ordinary move.
+ * @property {Impact[]} impacts
  * @property {string} summary If it is not empty, a run of routine scenes with this summary plays as
  *   the last of them, with the summary as its caption.
  */
@@ -90,6 +92,7 @@ const Painters = (() => {
       notable: false,
       logged: false,
       weight: 1,
+      impacts: [],
       summary: "",
       ...painterOf(game, scene)[1].read(scene, options),
     };

@@ -1,7 +1,7 @@
 // Paints tactics: the map, the units with their HP and effects, their plans, and what each step
 // did.
 
-/* global Drawing, Painters, Plates */
+/* global Drawing, Effects, Painters, Plates */
 
 (() => {
   const { html, svg, canvas, group, at, piece: moving, path, circle, rect, text } = Drawing;
@@ -170,11 +170,6 @@
   }
 
   /** @returns {SVGElement} */
-  function collision() {
-    return group("", star("clash", 8, 11, 6.5), text("on-gold", "!", 12));
-  }
-
-  /** @returns {SVGElement} */
   function skippedMark() {
     return group("", circle("refusal", 6), path("refusal", "M-4 4L4-4"));
   }
@@ -213,7 +208,7 @@
       { transform: `translate(${x} ${y}) rotate(${degrees})` },
       tip(reason ? `${action}: ${reason}` : `${action}, ${status}`),
       path("shaft", shaft),
-      status === "collided" ? upright(Math.max(end, 0), 0, group("pop", collision())) : head,
+      status === "collided" ? upright(Math.max(end, 0), 0, Effects.draw("crash", 10, true)) : head,
       status === "skipped" && upright(along, across, skippedMark()),
       step !== undefined &&
         upright(along, across, group("", circle("order", 6), text("bold", step, 9))),
@@ -246,14 +241,12 @@
       9,
       -21 + 16 * stacked,
     );
-    const fallen =
-      change.removed &&
-      group(
-        "",
-        group("fainted", body(scene.roster[change.id])),
-        path("struck", "M-10-10L10 10M10-10L-10 10"),
-      );
-    return at(...centre(change.cell), fallen, group("rise", number));
+    return at(
+      ...centre(change.cell),
+      change.removed && group("fainted", body(scene.roster[change.id])),
+      change.hp < 0 && Effects.draw(change.removed ? "knockout" : "hit", 19, true),
+      group("rise", number),
+    );
   }
 
   /**
@@ -370,7 +363,7 @@
         [sample("move"), "move"],
         [icon(8, circle("order", 6.5), text("bold", 1, 9)), "planned step"],
       );
-      entries.push([icon(12, collision()), "collision"], [icon(9, skippedMark()), "skipped"]);
+      entries.push([Effects.symbol("crash"), "collision"], [icon(9, skippedMark()), "skipped"]);
     }
     if (map.some((row) => row.includes("z"))) entries.push([icon(20, tile("z")), "zone"]);
     for (const [kind, piece] of objects) entries.push([icon(16, body(piece)), kind]);

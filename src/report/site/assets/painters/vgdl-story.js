@@ -1,5 +1,6 @@
 // Describes a VGDL tick in words. It compares two scenes, and does not use the game's rules.
 
+/* global VgdlChanges */
 /* exported VgdlStory */
 
 const VgdlStory = (() => {
@@ -64,7 +65,8 @@ const VgdlStory = (() => {
    * @param {PaintOptions} options
    * @returns {Partial<SceneSummary>}
    */
-  function read({ board, seats, caption }, { before }) {
+  function read(scene, { before }) {
+    const { board, seats, caption } = scene;
     const scores = seats.map((it) => it.score);
     if (!before) return { scores };
     const all = seats.map((now, seat) => describeSeat(board.game, now, before.seats[seat]));
@@ -75,14 +77,17 @@ const VgdlStory = (() => {
       b && a.score !== b.score ? Number(b.score > a.score) : -1;
     const overtakes = leader(seats) >= 0 && leader(seats) !== leader(before.seats);
     if (overtakes) sentences.push(`${seats[leader(seats)].name} takes the lead.`);
-    const notable = overtakes || all.some(([, isNotable]) => isNotable);
-    const isKnockout = seats.some((it, seat) => before.seats[seat].alive && it.alive === false);
+    const impacts = VgdlChanges.impacts(scene, before);
+    const isKnockout = impacts.some(({ kind }) => kind === "knockout");
+    const notable = overtakes || isKnockout || all.some(([, isNotable]) => isNotable);
+    const ordinaryWeight = impacts.length > 0 ? 1 : 0.4;
     const notableWeight = isKnockout ? 2.5 : 1;
     return {
       scores,
       notable,
+      impacts,
       caption: [...sentences, caption].join(" ").trim(),
-      weight: notable ? notableWeight : 0.4,
+      weight: notable ? notableWeight : ordinaryWeight,
     };
   }
 

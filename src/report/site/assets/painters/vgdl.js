@@ -1,6 +1,6 @@
 // Paints a VGDL game: its sprites, and each seat's score, health and resources.
 
-/* global Drawing, Painters, Plates, VgdlArt, VgdlStory */
+/* global Drawing, Effects, Painters, Plates, VgdlArt, VgdlChanges, VgdlStory */
 
 /**
  * @typedef {{health?: number, resources?: Record<string, number>, alive?: boolean, action?:
@@ -9,7 +9,7 @@
 /** @typedef {{name: string, score: number} & VgdlSecrets} VgdlSeat */
 
 /**
- * Also has a `Type` under `type:NAME` for each type.
+ * Also has a `VgdlType` under `type:NAME` for each type.
  * @typedef {object} VgdlScene
  * @property {string} caption
  * @property {number} tick
@@ -17,29 +17,27 @@
  * @property {VgdlSeat[]} seats
  */
 
+/** @typedef {[x: number, y: number, dx?: number, dy?: number]} VgdlSprite */
+
+/**
+ * @typedef {object} VgdlType
+ * @property {number} layer
+ * @property {string} colour
+ * @property {string} shape
+ * @property {[width: number, height: number]} [size]
+ * @property {boolean} [parent]
+ * @property {VgdlSprite[]} sprites
+ * @property {(number | null)[]} [seats]
+ * @property {string} [motif] This and the next are not from the scene: `typesOf` adds them.
+ * @property {(degrees: number | null) => PaintChild[]} art
+ */
+
 (() => {
   const { html, svg, canvas, group, at, piece, path, circle, rect, tip, icon } = Drawing;
   const { name, chip, hearts, plate, arena, score, legend } = Plates;
 
-  /** @typedef {[x: number, y: number, dx?: number, dy?: number]} Sprite */
-
-  /**
-   * @typedef {object} Type
-   * @property {number} layer
-   * @property {string} colour
-   * @property {string} shape
-   * @property {[width: number, height: number]} [size]
-   * @property {boolean} [parent]
-   * @property {Sprite[]} sprites
-   * @property {(number | null)[]} [seats]
-   * @property {string} [motif] This and the next are not from the scene: `typesOf` adds them.
-   * @property {(degrees: number | null) => PaintChild[]} art
-   */
-
   const CELL = 40;
-  const PREFIX = "type:";
-  /** A sprite further than this many cells from every previous one has appeared, not moved. */
-  const LONGEST_MOVE = 2.5;
+  const { PREFIX, origins } = VgdlChanges;
   const UNANIMATED_SHAPES = ["floor", "spark"];
 
   /**
@@ -67,7 +65,7 @@
   }
 
   /**
-   * @param {Type} type
+   * @param {VgdlType} type
    * @param {number | null} [degrees]
    * @param {number | null} [seat] An avatar has its seat's colour.
    * @returns {SVGElement}
@@ -79,36 +77,14 @@
   }
 
   /**
-   * The previous position of each sprite of a type. Sprites have no ids, so it is taken to be the
-   * nearest position that was vacated.
-   * @param {Sprite[]} now
-   * @param {Sprite[]} then
-   * @returns {(Sprite | undefined)[]}
-   */
-  function origins(now, then) {
-    const key = (/** @type {Sprite} */ [x, y]) => `${x} ${y}`;
-    const occupied = new Set(now.map(key));
-    const wasOccupied = new Set(then.map(key));
-    const vacated = then.filter((old) => !occupied.has(key(old)));
-    return now.map((sprite) => {
-      if (wasOccupied.has(key(sprite))) return undefined;
-      const distance = (/** @type {Sprite} */ [x, y]) => Math.hypot(x - sprite[0], y - sprite[1]);
-      const nearby = vacated.filter((old) => distance(old) <= LONGEST_MOVE);
-      const [nearest] = nearby.sort((a, b) => distance(a) - distance(b));
-      if (nearest) vacated.splice(vacated.indexOf(nearest), 1);
-      return nearest;
-    });
-  }
-
-  /**
    * @param {string} title
-   * @param {Type} type
-   * @param {Type | undefined} before
+   * @param {VgdlType} type
+   * @param {VgdlType | undefined} before
    * @returns {SVGElement}
    */
   function sprites(title, type, before) {
     const [width, height] = type.size ?? [1, 1];
-    const centre = (/** @type {Sprite} */ [x, y]) => [
+    const centre = (/** @type {VgdlSprite} */ [x, y]) => [
       (x + width / 2) * CELL,
       (y + height / 2) * CELL,
     ];
@@ -131,10 +107,11 @@
 
   /**
    * @param {VgdlScene} scene
-   * @returns {Map<string, Type>} By name, from the lowest layer up.
+   * @returns {Map<string, VgdlType>} By name, from the lowest layer up.
    */
   function typesOf(scene) {
-    const keyed = /** @type {[string, Type][]} */ (Object.entries(/** @type {object} */ (scene)));
+    /** @type {[string, VgdlType][]} */
+    const keyed = Object.entries(/** @type {object} */ (scene));
     const types = keyed
       .filter(([key, type]) => key.startsWith(PREFIX) && (!type.parent || type.sprites.length > 0))
       .map(([key, type]) => ({ ...type, title: key.slice(PREFIX.length) }))
@@ -169,11 +146,11 @@
 
   /**
    * @param {VgdlScene} scene
-   * @param {Map<string, Type>} types
-   * @param {Record<string, Type> | null} before
+   * @param {Map<string, VgdlType>} types
+   * @param {PaintOptions} options
    * @returns {SVGElement}
    */
-  function level({ board }, types, before) {
+  function level({ board }, types, { before, impacts = [] }) {
     const width = board.width * CELL;
     const height = board.height * CELL;
     const columns = Array.from({ length: board.width }, (_, x) => `M${x * CELL} 0V${height}`);
@@ -193,15 +170,23 @@
       ...layers,
     );
     const label = `A level of ${board.width} by ${board.height} cells, with ${counts.join(", ")}`;
+    const effects = impacts.map(({ kind, x, y, label: damage }) =>
+      at(
+        (x + 0.5) * CELL,
+        (y + 0.5) * CELL,
+        Effects.draw(kind, 0.55 * CELL, Boolean(before)),
+        damage && Effects.label(damage, 0.55 * CELL),
+      ),
+    );
     const ground = rect("ground", [0, 0, width, height], 6);
     ground.dataset.game = board.game;
-    return canvas([0, 0, width, height], label, ground, inside);
+    return canvas([0, 0, width, height], label, ground, inside, ...effects);
   }
 
   /**
    * @param {VgdlSeat} player
    * @param {number} seat
-   * @param {Map<string, Type>} types
+   * @param {Map<string, VgdlType>} types
    * @param {PaintOptions} options
    * @returns {HTMLElement}
    */
@@ -231,14 +216,13 @@
    * @returns {Painting}
    */
   function paint(scene, options) {
-    const { before } = options;
     const types = typesOf(scene);
     const { game, level: number, width, height } = scene.board;
     const where = `${game}, level ${number}`;
     const plates = scene.seats.map((player, seat) => seatPlate(player, seat, types, options));
     const parts = [
       html("div", "clock", html("b", "", `Tick ${scene.tick}`), where),
-      arena(level(scene, types, before), width / height, plates),
+      arena(level(scene, types, options), width / height, plates),
       legend(
         [...types].map(([title, type]) => [
           icon(title === "beacon" ? 34 : 20, look(type, null, type.seats?.[0])),

@@ -29,18 +29,21 @@ class MatchDisplay {
     const { timeline } = this;
     const { game, names } = timeline.film.about;
     const { scene, viewer } = timeline.picture(index);
+    const frame = timeline.frames[index];
     const isNextFrame = ms !== undefined || index === this.at + 1;
     const isAnimated = index > this.at && isNextFrame && viewer === timeline.viewer;
     const picture = Painters.paint(game, scene, {
       names,
       viewer,
       forfeited: timeline.forfeitedBy(index),
+      // The position before a fault is a seat's view, which may hide what the spectator's showed.
+      impacts: frame.part === 0 ? [] : frame.impacts,
       before: isAnimated ? this.scene : null,
     });
     picture.style.setProperty("--paint-time", `${Math.max(0, Math.min(ms ?? 250, 700))}ms`);
     Page.find("picture").replaceChildren(picture);
     Page.find("caption").textContent =
-      ms === undefined ? timeline.frames[index].caption : timeline.pace.captions[index];
+      ms === undefined ? frame.caption : timeline.pace.captions[index];
     if (!this.seek) this.graph.plot(index, Math.max(index * 1.1, MatchDisplay.SHORTEST_GRAPH));
     else if (this.at < 0) this.graph.plot(timeline.end, timeline.end);
     Page.find("graph").style.setProperty("--played", `${(100 * index) / timeline.end}%`);
