@@ -105,9 +105,9 @@ class KaggleTest(AdapterTest):
         record = self.play("kaggle:rps", "starter:rock", "starter:paper", episodeSteps=3)
         record["own_game"]["hash"] = "0" * 64
         self.write("match.json", json.dumps(record))
-        self.assertIn("has changed", self.botbout("verify", "match.json", succeeds=False))
+        self.assertIn("has changed", self.botbout("show", "match.json", succeeds=False))
         self.write("match.json", json.dumps({**record, "botbout": "0.2.9"}))
-        self.botbout("verify", "match.json")
+        self.assertIn("starter:paper plays 1", self.botbout("show", "match.json"))
 
     def test_games_are_listed_or_refused_with_a_reason(self):
         self.assertIn("hungry_geese", self.botbout("games", "kaggle"))

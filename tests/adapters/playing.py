@@ -49,8 +49,8 @@ class AdapterTest(unittest.TestCase):
         self.botbout("init", game, "--dir=event")
         self.botbout("new", game, "kit")
         self.botbout("check", "kit", "--matches=1", *[f"--rule={key}={value}" for key, value in rules.items()])
-        shutil.copytree(self.folder / "kit", self.folder / "event/submissions/stalling")
-        for file in (self.folder / "event/submissions/stalling").glob("*.py"):
+        shutil.copytree(self.folder / "kit", self.folder / "event/submissions/rival")
+        for file in (self.folder / "event/submissions/rival").glob("*.py"):
             file.write_text(file.read_text().replace("import annotations\n", "import annotations\nwhile True: pass\n"))
 
         head = (self.folder / "event/tournament.toml").read_text()
@@ -61,7 +61,7 @@ class AdapterTest(unittest.TestCase):
             "event/short.toml",
             f'{named}\nbots = ["submissions/*"]\nrules = {{ {options} }}\nseason = {{ matches = 1 }}\n'
             f'stage = [{{ format = "{form}", matches = 1 }}]\n'
-            '[limits]\nmove_time = "500ms"\ntime_bank = "0s"\nstart_time = "1500ms"\nmax_faults = 1\n',
+            '[limits]\nmove_time = "500ms"\ntime_bank = "10ms"\nstart_time = "1500ms"\nmax_faults = 1\n',
         )
         self.botbout("run", "event/short.toml", "--out=run", "--sandbox=landlock")
         self.botbout("verify", "run")
@@ -73,6 +73,7 @@ class AdapterTest(unittest.TestCase):
 
         self.botbout("pack", "event/short.toml", "--to=pack")
         self.assertEqual(faults_in(self.play("pack", *["kit"] * len(records[stalled]["players"]))), [])
+        shutil.copytree(self.folder / "kit", self.folder / "event/submissions/rival", dirs_exist_ok=True)
         self.botbout("season", "event/short.toml", "--out=season")
         self.botbout("verify", "season")
         self.botbout("feedback", "season", "--to=feedback")
