@@ -78,6 +78,15 @@ class Gymnasium(LibraryTest):
         self.assert_every_command_works("gymnasium:CartPole-v1", max_steps=5, render="none")
         self.assertIn('\npoints = "score"', (self.folder / "event/tournament.toml").read_text())
 
+    def test_captions_name_the_actions(self):
+        for game, action, caption in [
+            ("CartPole-v1", 1, "bot: Push cart to the right"),
+            ("Pendulum-v1", [1 / 3], "bot: [0.33]"),
+        ]:
+            self.write_bot("bot.py", f"def act(observation): return {action}")
+            self.play_cleanly(f"gymnasium:{game}", "bot.py", max_steps=1, render="none")
+            self.assertIn(caption, self.replay())
+
     def test_an_unknown_environment_is_refused(self):
         self.assertIn("CartPole", self.botbout("play", "gymnasium:CartPol-v1", "starter:random", succeeds=False))
 
@@ -122,6 +131,16 @@ class PettingZoo(LibraryTest):
 
     def test_every_command_takes_the_game(self):
         self.assert_every_command_works("pettingzoo:tictactoe_v3", render="none")
+
+    def test_captions_name_the_actions(self):
+        for game, action, name in [
+            ("leduc_holdem_v4", 1, "Raise"),
+            ("rps_v2(num_actions=5)", 3, "Spock"),
+            ("go_v6(board_size=9)", 0, "A9"),
+        ]:
+            self.write_bot("bot.py", f"def act(observation): return {action}")
+            self.play_cleanly(f"pettingzoo:{game}", "bot.py", "bot.py", max_steps=1, render="none")
+            self.assertIn(f": {name}", "\n".join(self.replay()))
 
     def test_a_masked_action_costs_a_random_one(self):
         self.write_bot("bot.py", "def act(observation): return 4")

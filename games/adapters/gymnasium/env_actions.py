@@ -15,7 +15,7 @@ import gymnasium
 NUMBERED_LINE = re.compile(r"\s*[-*|]\s*(\d+)\s*[-:|]\s*([^|]*[^|\s])")
 # A list such as `[no_action, move_left]`, after the words "action space".
 INLINE_LIST = re.compile(r"action space: `\[([\w ,]+)\]`", re.IGNORECASE)
-ACTION_SECTION = re.compile(r"^\s*#+ Action Space.*?(?=^\s*#+ |\Z)", re.MULTILINE | re.DOTALL)
+ACTION_SECTION = re.compile(r"^\s*#+ Action.*?(?=^\s*#+ |\Z)", re.MULTILINE | re.DOTALL)
 
 
 def chess_move(env: Any, action: int) -> str:
