@@ -98,6 +98,13 @@ class CodinGameTest(AdapterTest):
         self.botbout("verify", "run")
         self.assertEqual(self.play("pack", "high.py", "low.py")["result"]["scores"], [10, 2])
 
+    def test_a_season_verifies_and_gives_feedback(self):
+        self.write("event/cup.toml", CUP + "season = { matches = 2 }\n")
+        self.assertRegex(self.botbout("season", "event/cup.toml", "--out=season"), r"(?s)high.*low")
+        self.botbout("verify", "season")
+        self.botbout("feedback", "season", "--to=feedback")
+        self.assertTrue((self.folder / "feedback/low.html").is_file())
+
     def test_init_and_new_remember_the_referee(self):
         self.botbout("init", GAME, "--dir", "cup")
         written = (self.folder / "cup/tournament.toml").read_text()
