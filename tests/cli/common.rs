@@ -321,12 +321,8 @@ impl Place {
     pub fn path_without_compilers(&self) -> OsString {
         let folder = self.path(".no-compilers");
         fs::create_dir(&folder).unwrap();
-        for name in ["cc", "c++", "java", "javac", "mcs"] {
+        for name in ["cc", "c++", "go", "java", "javac", "mcs", "rustc"] {
             symlink("/usr/bin/false", folder.join(name)).unwrap();
-        }
-        // These are asked where they are installed, and an empty answer would mean `/bin`.
-        for name in ["go", "rustc"] {
-            symlink("/bin/echo", folder.join(name)).unwrap();
         }
         search_path_with(&folder)
     }

@@ -144,12 +144,17 @@ impl InstalledRuntimes {
         {
             return Ok(Runtime::at(path, Some(tool)));
         }
+        let mut failed = None;
         for path in tool.names.iter().filter_map(|name| on_path(name.as_ref())) {
-            if let Some(real) = behind_shim(tool, path, &[])? {
+            if let Some(real) = behind_shim(tool, path.clone(), &[])? {
                 return Ok(Runtime::at(real, Some(tool)));
             }
+            failed.get_or_insert(path);
         }
-        Err(missing(tool.name()))
+        Err(match failed {
+            Some(path) => not_working(tool, &path),
+            None => missing(tool.name()),
+        })
     }
 
     fn named_tool(&self, tool: &ToolSpec) -> Result<Option<Runtime>> {
@@ -212,4 +217,21 @@ fn missing(name: &str) -> Error {
     ))
     .rejecting(Rejection::MissingRuntime)
     .remedy("install it, or put it on the PATH")
+}
+
+/// For a program on the `PATH` that does not say where it is installed.
+fn not_working(tool: &ToolSpec, path: &Path) -> Error {
+    let cause = format!(
+        "this machine has no working `{}`, which is not the bot's fault: {} fails",
+        tool.name(),
+        path.display()
+    );
+    let remedy = format!(
+        "if that is a version manager's shim, select a global version; or name another program \
+         with `--runtime {}=PROGRAM`",
+        tool.key
+    );
+    Error::input(cause)
+        .rejecting(Rejection::MissingRuntime)
+        .remedy(remedy)
 }

@@ -116,8 +116,10 @@ pub fn behind_shim(
     if !shim.uses_current_folder {
         command.current_dir("/");
     }
-    let answer = ask(&mut command)?.map(|answer| format!("{}{}", answer.trim_end(), shim.suffix));
+    // A shim that fails prints nothing, and the suffix alone would be a path too.
+    let answer = ask(&mut command)?.filter(|answer| !answer.trim().is_empty());
     Ok(answer
+        .map(|answer| format!("{}{}", answer.trim_end(), shim.suffix))
         .and_then(|real| without_dots(real.as_ref()))
         .filter(|real| is_executable(real)))
 }
