@@ -330,11 +330,11 @@ class EngineHost(Rules):
     def parsed(self, move: Any) -> Any:
         try:
             return self.engine.parse(self.engine.call.seat, move)
-        except Illegal:
-            raise
+        except Illegal as illegal:
+            why = str(illegal)
         except Exception as error:
-            problem = f"{type(error).__name__}: {error}"
-            raise Illegal(f"{describe_result(self.engine.call, move)}, which is not a move ({problem})") from None
+            why = f"{describe_result(self.engine.call, move)}, which is not a move ({type(error).__name__}: {error})"
+        raise Illegal(f"{why}; is a `return` missing?" if move is None else why)
 
     def remember(self, seat: int) -> None:
         assert self.request

@@ -121,9 +121,10 @@ public abstract class BotboutCore {
         send(move.append('\n').append(READY).toString());
     }
 
-    /** Prints text in one write, even if the bot has redirected its own prints to stderr. */
+    /** Prints text in one write, even if the bot has redirected its own prints. */
     private static void send(String text) {
-        PrintStream stdout = System.out == System.err ? ORIGINAL_STDOUT : System.out;
+        System.out.flush();
+        PrintStream stdout = MARKER.isEmpty() && System.out != System.err ? System.out : ORIGINAL_STDOUT;
         stdout.print(text);
         stdout.flush();
     }

@@ -67,9 +67,13 @@ def play(answer: Callable[[dict[str, Any]], object]) -> None:
 
 
 def send(text: str) -> None:
-    """Print `text` in one write, even if the bot has redirected its own prints to stderr."""
-    stdout = sys.__stdout__ if sys.stdout is sys.stderr and sys.__stdout__ else sys.stdout
-    stdout.flush()
+    """Print `text` in one write, even if the bot has redirected its own prints."""
+    stdout = sys.stdout
+    if stdout and not stdout.closed:
+        stdout.flush()
+    # The original has no buffer if the bot has detached that, to wrap it in a new stream.
+    if (MARKER or stdout is sys.stderr) and sys.__stdout__ and sys.__stdout__.buffer:
+        stdout = sys.__stdout__
     print(end=text, file=stdout, flush=True)
 
 

@@ -113,6 +113,8 @@ pub struct Bot {
     /// Whether this process chose it over the submission's other programs because it made a valid
     /// move.
     pub(in crate::bot) is_chosen_by_trial: bool,
+    /// The user's own file, if that alone was given as the bot in a practice match.
+    lone_file: Option<PathBuf>,
 }
 
 impl Bot {
@@ -143,6 +145,7 @@ impl Bot {
             staged,
             env: Vec::new(),
             is_chosen_by_trial: false,
+            lone_file: None,
         })
     }
 
@@ -168,6 +171,27 @@ impl Bot {
             is_chosen_by_trial: true,
             ..self
         }
+    }
+
+    /// Notes the file or folder that the user gave as this bot.
+    pub(crate) fn given_as(self, path: Option<&Path>) -> Self {
+        Self {
+            lone_file: path.filter(|path| path.is_file()).map(PathBuf::from),
+            ..self
+        }
+    }
+
+    /// The names of the files and folders beside a bot that was given as a single file.
+    pub(crate) fn files_left_out(&self) -> Vec<String> {
+        let Some(file) = &self.lone_file else {
+            return Vec::new();
+        };
+        let beside = file.with_file_name(".").read_dir().into_iter().flatten();
+        let names = beside.flatten().map(|entry| entry.file_name());
+        names
+            .filter(|name| Some(name.as_os_str()) != file.file_name())
+            .map(|name| name.to_string_lossy().into())
+            .collect()
     }
 
     /// The same files with extra environment variables. The result is a different bot, with a

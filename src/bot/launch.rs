@@ -98,6 +98,7 @@ impl BotRunner {
         Ok(Program {
             start,
             lifetime: Lifetime::Turn,
+            stack_dump: bot.toolchain().stack_dump(bot),
             ..bot.with_common_setup(program)
         })
     }
@@ -106,6 +107,20 @@ impl BotRunner {
     pub fn runtime_of(&self, bot: &Bot) -> Result<String> {
         bot.toolchain().runtime(self, bot)
     }
+
+    /// The version and path of the interpreter that runs `bot`, if it is a Python bot.
+    pub fn python_of(&self, bot: &Bot) -> Option<String> {
+        if bot.manifest.language != Language::Python {
+            return None;
+        }
+        let path = self.find(PYTHON.name()).ok()?.path;
+        Some(format!(
+            "{} at {}",
+            self.version(&PYTHON).ok()?,
+            path.display()
+        ))
+    }
+
     /// Reports a failure of the host if this machine lacks the runtime or the libraries for the
     /// frozen bot called `name`.
     pub fn require_runnable(&self, bot: &Bot, name: &str) -> Result<()> {
@@ -216,6 +231,10 @@ impl BotRunner {
             && launch.ending == Ending::Exited(1)
         {
             let names = [text::clip(package, 80)];
+            let remedy = match self.python_of(bot) {
+                Some(python) => format!("{remedy} for {python}; `--python` chooses another Python"),
+                None => remedy.into(),
+            };
             return Err(needs_downloads(&names, "it cannot start without").remedy(remedy));
         }
         Ok(())

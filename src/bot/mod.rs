@@ -6,6 +6,7 @@
 //! 2. `cache` and `memo` store results. `runtime` finds this machine's interpreters and compilers.
 //! 3. `runner` runs tools in the sandbox, and `build` runs compilers. `frozen` is a finished bot.
 //! 4. `toolchain` describes each language, and `launch` uses that to start a frozen bot.
+//!    `source_facts` reads a frozen bot's source for evidence about its faults.
 //! 5. `submission` is a bot as a user names it. `export` splits up a course site's download.
 //! 6. `intake` finds a submission's entry point, builds it and freezes the result.
 //! 7. `packages` checks a game's Python packages, and `driver` starts a bot through a game's driver.
@@ -23,6 +24,7 @@ mod memo;
 mod packages;
 mod runner;
 mod runtime;
+mod source_facts;
 mod submission;
 mod toolchain;
 
@@ -46,6 +48,7 @@ pub use runtime::installed::InstalledRuntimes;
 pub use runtime::replacements::Replacements;
 pub use runtime::settings::Runtimes;
 pub use runtime::tools::require_runtime_name;
+pub use source_facts::{SourceFacts, is_kit_file, mentions_core};
 pub use submission::argument::BotArgument;
 pub use submission::kit::Kit;
 pub use submission::own_work::{OwnWork, source_extension};
@@ -54,4 +57,5 @@ pub use submission::revision::Revision;
 pub use submission::source::{BotSource, Entry, STARTER_PREFIX, spelt_path};
 pub use submission::words::Words;
 pub use toolchain::interface::SampleBot;
+pub use toolchain::python::STANDARD_MODULES;
 pub use toolchain::{native::STARTER_COMMAND, samples};

@@ -185,6 +185,7 @@ impl LiveView<'_> {
             number,
             tick: event.tick,
             allowed: Time(event.question.step.time),
+            has_forfeited: event.in_play.has_forfeited(seat),
         };
         let heading = || turns::turn(moment(), event.turn, name);
         let picture = |viewer| event.in_play.position().draw(viewer, self.names);

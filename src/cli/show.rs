@@ -172,6 +172,7 @@ fn print_turns(
                 number: index + 1,
                 tick,
                 allowed,
+                has_forfeited: in_play.has_forfeited(turn.seat),
             };
             let is_hidden = args.seat.is_some_and(|seat| seat != turn.seat.0);
             output::say(if is_hidden {

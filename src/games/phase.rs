@@ -91,7 +91,7 @@ impl Phase {
         }
         self.move_validator()
             .validate(chosen)
-            .map_err(|error| self.explain(&error))
+            .map_err(|error| self.explain(chosen, &error))
     }
 
     pub(crate) fn fits_move(&self, chosen: &Value) -> bool {
@@ -113,15 +113,19 @@ impl Phase {
             .map_err(|error| bad_schema(&self.name, &error))
     }
 
-    fn explain(&self, error: &ValidationError<'_>) -> String {
-        let problem = self.describe_violation(error);
-        match example(&self.move_schema) {
-            Some(example) => format!(
-                "{problem}. A move in the {} phase looks like {example}",
-                self.name
-            ),
-            None => problem,
-        }
+    fn explain(&self, chosen: &Value, error: &ValidationError<'_>) -> String {
+        let problem = match common_mistake(chosen) {
+            Some(mistake) => mistake.into(),
+            None => self.describe_violation(error),
+        };
+        let Some(example) = example(&self.move_schema) else {
+            return problem;
+        };
+        let stop = if problem.ends_with('?') { "" } else { "." };
+        format!(
+            "{problem}{stop} A move in the {} phase looks like {example}",
+            self.name
+        )
     }
 
     fn describe_violation(&self, error: &ValidationError<'_>) -> String {
@@ -153,6 +157,23 @@ impl Phase {
         let (part_path, _keyword) = keyword_path.rsplit_once('/')?;
         let description = self.move_schema.pointer(part_path)?["description"].as_str()?;
         Some(description.trim_end_matches('.'))
+    }
+}
+
+/// Recognises a mistake by the whole of a move that does not fit its schema.
+fn common_mistake(chosen: &Value) -> Option<&'static str> {
+    const NO_RETURN: &str =
+        "your function returned no move (`None` or `null`); is a `return` missing?";
+    match chosen {
+        Value::Null => Some(NO_RETURN),
+        // A kit may wrap what the function returned.
+        Value::Object(fields) if fields.len() == 1 && fields.values().all(Value::is_null) => {
+            Some(NO_RETURN)
+        }
+        Value::String(text) if serde_json::from_str(text).is_ok_and(|it: Value| it.is_object()) => {
+            Some("the move was converted to JSON twice, which made it a string")
+        }
+        _ => None,
     }
 }
 

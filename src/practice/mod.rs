@@ -128,7 +128,8 @@ impl Practice {
         };
         let bot = admission
             .intake()
-            .take(entry, Quota::of(&self.pool.limits))?;
+            .take(entry, Quota::of(&self.pool.limits))?
+            .given_as(entry.source.path());
         bot.restage_from_memory()?;
         Ok(NamedBot::new(&entry.name, bot))
     }

@@ -172,6 +172,12 @@ impl Turn {
         self.fault.is_some() || self.absent
     }
 
+    /// The JSON of the move that was played in place of the bot's. There is none if the rules ended
+    /// the match with a forfeit, or if the turn was a call that asks for no move.
+    pub(crate) fn fallback(&self) -> Option<&str> {
+        Some(self.played.text()).filter(|played| self.is_fallback() && *played != "null")
+    }
+
     pub fn fault_kind(&self) -> Option<FaultKind> {
         self.fault.as_ref().map(|fault| fault.kind)
     }

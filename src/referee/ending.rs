@@ -2,15 +2,15 @@
 
 use nix::sys::signal::Signal;
 
-use super::{Question, crash};
+use super::Question;
+use super::advice::mentions;
+use super::crash::Crash;
+use super::stack::ThreadStack;
 use crate::limits::Limits;
-use crate::record::{Fault, FaultKind};
+use crate::record::{Fault, FaultKind, parse_move};
 use crate::sandbox::{Ending, Launch};
 use crate::text;
-use crate::units::{Time, rough_millis};
-
-const STDIN_REMINDER: &str =
-    "a long-lived bot gets no argument, and must keep running and read each turn from stdin";
+use crate::units::Time;
 
 /// What runtimes print when they run out of memory.
 const OUT_OF_MEMORY: [&str; 6] = [
@@ -21,28 +21,15 @@ const OUT_OF_MEMORY: [&str; 6] = [
     "memory allocation of",
     "Array buffer allocation failed",
 ];
-const ACCESS_DENIED: [&str; 6] = [
-    "Operation not permitted",
-    "Permission denied",
-    "Read-only file system",
-    "EPERM",
-    "EACCES",
-    "EROFS",
-];
-const NO_NETWORK: [&str; 4] = [
-    "name resolution",
-    "getaddrinfo",
-    "UnknownHost",
-    "Network is unreachable",
-];
-const NETWORK_CALLS: [&str; 5] = ["socket", "Socket", "connect", "listen", "urlopen"];
-const NO_FILE: [&str; 3] = ["No such file or directory", "ENOENT", "NoSuchFile"];
-const NO_MODULE: [&str; 2] = ["ModuleNotFoundError", "Cannot find module"];
 
 /// A fault, before the bot's output is attached to it.
 pub struct Problem {
     kind: FaultKind,
+    /// What happened, and where.
     message: String,
+    /// What to say if the launch has no advice of its own.
+    usual_advice: Option<&'static str>,
+    stack: String,
 }
 
 impl Problem {
@@ -50,46 +37,61 @@ impl Problem {
         Self {
             kind,
             message: message.into(),
+            usual_advice: None,
+            stack: String::new(),
+        }
+    }
+
+    pub fn with_usual_advice(self, advice: &'static str) -> Self {
+        Self {
+            usual_advice: Some(advice),
+            ..self
         }
     }
 
     pub fn into_fault(self, launch: &Launch) -> Fault {
+        let message = match launch.advice.as_deref().or(self.usual_advice) {
+            Some(advice) => format!("{}. {advice}", self.message),
+            None => self.message,
+        };
         Fault {
             kind: self.kind,
-            message: text::clip(&self.message, 600),
+            message: text::clip(&message, 600),
             stdout: text::tail(&launch.stdout, 500),
             stderr: text::tail(&launch.stderr, 2000),
-            stack: String::new(),
+            stack: self.stack,
         }
     }
 }
 
-/// Checks that the bot replied, or that a per-turn bot exited with 0.
+/// Whether the bot replied, or a per-turn bot exited with 0.
+pub fn has_ended_well(question: &Question<'_>, launch: &Launch) -> bool {
+    if question.uses_stdin() {
+        launch.ending == Ending::Answered
+    } else {
+        launch.ending == Ending::Exited(0)
+    }
+}
+
+/// Explains a launch that has not [ended well](has_ended_well).
 pub fn check_ending(
     question: &Question<'_>,
     launch: &Launch,
     limits: &Limits,
 ) -> Result<(), Problem> {
-    let expected = if question.uses_stdin() {
-        Ending::Answered
-    } else {
-        Ending::Exited(0)
-    };
-    if launch.ending == expected {
+    if has_ended_well(question, launch) {
         return Ok(());
     }
 
-    let stderr = text::tail(&launch.stderr, 4000);
+    let stderr = String::from_utf8_lossy(&launch.stderr);
     let problem = match &launch.ending {
         Ending::Exited(0) => Problem::new(
             FaultKind::NoOutput,
-            format!("it exited without replying to this turn: {STDIN_REMINDER}"),
+            "it exited without replying to this turn",
         ),
-        Ending::Exited(_) | Ending::Signal(_) if mentions(&stderr, &OUT_OF_MEMORY) => {
-            out_of_memory(limits)
-        }
+        Ending::Exited(_) | Ending::Signal(_) if ran_out_of_memory(launch) => out_of_memory(limits),
         Ending::Memory => out_of_memory(limits),
-        Ending::Timeout => Problem::new(FaultKind::Timeout, explain_timeout(question, launch)),
+        Ending::Timeout => explain_timeout(question, launch),
         Ending::Output => Problem::new(
             FaultKind::OutputLimit,
             format!(
@@ -114,18 +116,8 @@ pub fn check_ending(
                 limits.processes
             ),
         ),
-        Ending::Signal(signal) => Problem::new(
-            FaultKind::Crash,
-            format!(
-                "it was killed by {}{}",
-                explain_signal(*signal),
-                sandbox_hint(&stderr)
-            ),
-        ),
-        Ending::Exited(code) => Problem::new(
-            FaultKind::ExitCode,
-            explain_exit(*code, question, launch, &stderr),
-        ),
+        Ending::Signal(signal) => explain_signal(*signal, &stderr),
+        Ending::Exited(code) => explain_exit(*code, question, launch, &stderr),
         Ending::NotStarted(_) | Ending::Answered | Ending::Printed => {
             Problem::new(FaultKind::Crash, "it could not be started")
         }
@@ -133,8 +125,8 @@ pub fn check_ending(
     Err(problem)
 }
 
-fn mentions(stderr: &str, phrases: &[&str]) -> bool {
-    phrases.iter().any(|phrase| stderr.contains(phrase))
+fn ran_out_of_memory(launch: &Launch) -> bool {
+    mentions(&text::tail(&launch.stderr, 4000), &OUT_OF_MEMORY)
 }
 
 fn out_of_memory(limits: &Limits) -> Problem {
@@ -143,72 +135,61 @@ fn out_of_memory(limits: &Limits) -> Problem {
     Problem::new(FaultKind::Memory, message)
 }
 
-fn explain_timeout(question: &Question<'_>, launch: &Launch) -> String {
-    let limit = Time(question.step.time);
-    let used = rough_millis(launch.time.as_secs_f64() * 1e3);
-    let mut message = format!(
-        "it timed out at the limit of {limit} ({used} used): look for an infinite loop, or search \
-         less; all threads count, and so does sleep"
-    );
-    let was_mostly_asleep = launch
-        .spent
-        .is_some_and(|spent| spent.asleep > 9 * spent.cpu);
-    if launch.left_input_unread {
-        message += ". It had not read this turn's input, and nothing that it prints before then \
-                    is a move";
-    } else if question.uses_stdin() && was_mostly_asleep {
-        message += ". It was mostly asleep: check that it reads only one turn's input, and that \
-                    it ends and flushes each line";
+fn explain_timeout(question: &Question<'_>, launch: &Launch) -> Problem {
+    let message = format!("it timed out at the limit of {}", Time(question.step.time));
+    match ThreadStack::find(&launch.stack_dump) {
+        Some(thread) => Problem {
+            stack: thread.render(),
+            ..Problem::new(FaultKind::Timeout, format!("{message}, {}", thread.place()))
+        },
+        None => Problem::new(FaultKind::Timeout, message),
     }
-    message
 }
 
-fn explain_exit(code: i32, question: &Question<'_>, launch: &Launch, stderr: &str) -> String {
-    let last_line = stderr.lines().rfind(|line| !line.trim().is_empty());
-    let mut message = match (crash::describe(stderr), last_line) {
-        (Some(error), _) => format!("it crashed with {error} (exit code {code})"),
-        (None, Some(line)) => {
-            let line = text::clip(line.trim(), 200);
-            format!("it exited with code {code} after printing \"{line}\"")
-        }
-        (None, None) if question.uses_stdin() => format!("it exited with code {code}"),
-        (None, None) => format!("it exited with code {code}: a bot must exit with 0"),
-    };
-    if launch.left_input_unread {
-        message += &format!(". It had not read its turn: {STDIN_REMINDER}");
+fn explain_exit(code: i32, question: &Question<'_>, launch: &Launch, stderr: &str) -> Problem {
+    let problem = |message| Problem::new(FaultKind::ExitCode, message);
+    if let Some(crash) = Crash::find(stderr) {
+        return problem(format!("it crashed with {crash} (exit code {code})"));
     }
-    message + sandbox_hint(stderr)
+    let exited = problem(format!("it exited with code {code}{}", last_words(stderr)));
+    let has_printed_a_move = !question.uses_stdin() && parse_move(&launch.stdout).is_ok();
+    if has_printed_a_move {
+        return exited.with_usual_advice("Its move counts only if it exits with 0");
+    }
+    exited
 }
 
-fn explain_signal(signal: i32) -> String {
+/// A clause that quotes the last line of `stderr`, if it has one.
+fn last_words(stderr: &str) -> String {
+    match stderr.trim_end().lines().next_back() {
+        Some(line) => format!(" after printing \"{}\"", text::clip(line.trim(), 200)),
+        None => String::new(),
+    }
+}
+
+fn explain_signal(signal: i32, stderr: &str) -> Problem {
     let name = match Signal::try_from(signal) {
         Ok(known) => known.to_string(),
         Err(_) => format!("signal {signal}"),
     };
-    let usual_cause = match signal {
-        libc::SIGSEGV | libc::SIGBUS => {
-            ": look for an index out of range, a null pointer or infinite recursion"
+    let problem = |message| Problem::new(FaultKind::Crash, message);
+    let killed = format!("it was killed by {name}");
+    let advice = match signal {
+        // A program that aborts has usually said why.
+        libc::SIGABRT => {
+            return match Crash::find(stderr) {
+                Some(crash) => problem(format!("it crashed with {crash} ({name})")),
+                None => problem(killed + &last_words(stderr)),
+            };
         }
-        libc::SIGABRT => ": look for a failed assertion or an uncaught exception",
-        libc::SIGFPE => ": look for a division by zero",
-        _ => "",
+        libc::SIGSEGV | libc::SIGBUS => {
+            "Look for an index out of range, a null pointer or infinite recursion"
+        }
+        libc::SIGFPE => "Look for a division by zero",
+        libc::SIGILL | libc::SIGTRAP => {
+            "Look for undefined behaviour, such as a function that ends without its `return`"
+        }
+        _ => return problem(killed),
     };
-    name + usual_cause
-}
-
-/// A sentence to add when the sandbox caused the error on stderr, which a student would not guess.
-fn sandbox_hint(stderr: &str) -> &'static str {
-    let was_denied = mentions(stderr, &ACCESS_DENIED);
-    let was_denied_network = was_denied && mentions(stderr, &NETWORK_CALLS);
-    if was_denied_network || mentions(stderr, &NO_NETWORK) {
-        ". It seems to have tried to use the network, which the sandbox blocks"
-    } else if was_denied || mentions(stderr, &NO_FILE) {
-        ". It seems to have tried to use a file that it has no access to: the sandbox lets a bot \
-         read only its submission, and write only in its working folder"
-    } else if mentions(stderr, &NO_MODULE) {
-        ". A bot sees only its submission: to use other files of your own, give the whole folder \
-         as the bot"
-    } else {
-        ""
-    }
+    problem(killed).with_usual_advice(advice)
 }

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::Question;
-use super::ending::{Problem, check_ending};
+use super::ending::{Problem, check_ending, has_ended_well};
 use crate::error::Result;
 use crate::games::{Phase, Protocol};
 use crate::limits::Limits;
@@ -128,6 +128,12 @@ fn read_json(
     Ok((chosen, warning))
 }
 
+/// Whether a launch ended badly, or gave no JSON where the game asks for it.
+pub fn has_failed(question: &Question<'_>, launch: &Launch) -> bool {
+    let lacks_json = || parse_stdout(&launch.stdout).is_err();
+    !has_ended_well(question, launch) || (question.protocol() == Protocol::Json && lacks_json())
+}
+
 /// The offset just after the first of `lines` that passes the phase's move schema.
 pub fn end_of_move(lines: &[u8], phase: &Phase) -> Option<usize> {
     let mut end = 0;
@@ -188,8 +194,8 @@ fn why_not_storable(chosen: &Value, max_length: usize, space: MoveSpace) -> Opti
 fn parse_stdout(stdout: &[u8]) -> Result<ParsedMove, Problem> {
     let printed = without_bom(stdout).trim_ascii();
     if printed.is_empty() {
-        let message = "it printed nothing: print the move to stdout, as one line of JSON";
-        return Err(Problem::new(FaultKind::NoOutput, message));
+        return Err(Problem::new(FaultKind::NoOutput, "it printed nothing")
+            .with_usual_advice("Print the move to stdout, as one line of JSON"));
     }
     if let Ok(chosen) = parse_move(printed) {
         return Ok((chosen, None));
@@ -200,20 +206,31 @@ fn parse_stdout(stdout: &[u8]) -> Result<ParsedMove, Problem> {
         .unwrap_or(printed);
     match parse_move(last_line) {
         Ok(chosen) => Ok((chosen, Some(Warning::ExtraOutput))),
-        Err(error) => Err(not_json(last_line, &error)),
+        Err(error) => Err(not_json(printed, last_line, &error)),
     }
 }
 
-fn not_json(line: &[u8], error: &serde_json::Error) -> Problem {
+/// Explains why `line`, the last of what was `printed`, is not JSON.
+fn not_json(printed: &[u8], line: &[u8], error: &serde_json::Error) -> Problem {
+    let is_object = |text: &[u8]| text.starts_with(b"{") && parse_move(text).is_ok();
+    let first_brace = line.iter().position(|&byte| byte == b'{');
     let start = String::from_utf8_lossy(&line[..line.len().min(400)]);
-    let line = text::clip(start.trim(), 80);
-    let advice = if line.contains("{'") {
+    let advice = if first_brace.is_some_and(|at| is_object(&line[at..])) {
+        "Other output is on the same line as the move: print it to stderr"
+    } else if printed.split(|&byte| byte == b'\n').any(is_object) {
+        "That line comes after the move: print it to stderr"
+    } else if start.contains("{'") {
         "JSON needs double quotes: in Python, print json.dumps(move)"
+    } else if start.contains("[object Object]") {
+        "Print JSON.stringify(move)"
+    } else if first_brace.is_some() {
+        "JSON needs double quotes around each key and string, and no comma after the last item"
     } else {
-        "print the move last, as JSON, and everything else to stderr"
+        "Print the move last, as JSON, and everything else to stderr"
     };
-    let message = format!("its last line, `{line}`, is not JSON ({error}): {advice}");
-    Problem::new(FaultKind::BadJson, message)
+    let line = text::clip(start.trim(), 80);
+    let message = format!("its last line, `{line}`, is not JSON ({error})");
+    Problem::new(FaultKind::BadJson, message).with_usual_advice(advice)
 }
 
 fn depth(value: &Value) -> usize {

@@ -1,5 +1,6 @@
 //! One match: state, launch, parse, schema, legality, fallback, record.
 
+mod advice;
 mod contestant;
 mod cores;
 mod crash;
@@ -7,6 +8,7 @@ pub mod custom;
 mod ending;
 mod failure;
 mod first_turn;
+mod frame;
 #[cfg(test)]
 mod fuzz;
 mod judge;
@@ -16,6 +18,7 @@ mod pool;
 mod question;
 mod setups;
 pub mod simulator;
+mod stack;
 #[cfg(test)]
 mod tests;
 mod venue;

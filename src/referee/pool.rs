@@ -1,21 +1,24 @@
 //! Bots' sandboxes, reused between matches because setting one up costs as much as many turns.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use nix::sys::resource::{Resource, getrlimit};
 
+use super::advice::FailedLaunch;
 use super::cores::Cores;
 use super::simulator::SimulatorOffer;
 use super::{Answer, Contestant, LoadedGame, MatchToPlay, Question, judge};
-use crate::bot::{Bot, BotRunner, Driver};
+use crate::bot::{Bot, BotRunner, Driver, SourceFacts};
 use crate::chance::Seed;
 use crate::error::{Error, Result};
 use crate::games::{Game, Protocol, Seat};
 use crate::limits::{LaunchPer, Limits};
 use crate::message::Message;
 use crate::record::{Discrepancy, MatchInPlay, Player, Turn};
-use crate::sandbox::{Ending, Exchange, Launch, Sandbox, TurnRequest, machine};
+use crate::sandbox::{
+    Ending, Exchange, Launch, MARK_MOVES_VARIABLE, Sandbox, TurnRequest, machine,
+};
 
 /// An idle Python sandbox holds about 10 MiB and one descriptor.
 const MAX_IDLE: u64 = 96;
@@ -49,6 +52,8 @@ pub struct SeatedBot<'a> {
     bot: &'a Bot,
     player: Player,
     sandbox: Option<Sandbox>,
+    /// Read at its first fault.
+    source: OnceLock<SourceFacts>,
 }
 
 impl SandboxPool {
@@ -102,6 +107,7 @@ impl SandboxPool {
             bot,
             player,
             sandbox: Some(sandbox),
+            source: OnceLock::new(),
         })
     }
 
@@ -161,6 +167,9 @@ impl SandboxPool {
         if let Some(simulator) = &self.simulator {
             simulator.grant(&mut program);
         }
+        if self.protocol == Protocol::Json {
+            program.env.push((MARK_MOVES_VARIABLE.into(), "1".into()));
+        }
         Ok(Sandbox::new(&self.runner.launcher, program, limits))
     }
 
@@ -214,21 +223,30 @@ impl SeatedBot<'_> {
             ))
             .remedy("install its runtime, and check that TMPDIR allows programs to run"));
         }
+        let has_marked_move = self.pool.protocol == Protocol::Json && launch.isolate_marked_move();
         if !launch.stderr.is_empty() {
-            launch.stderr = self.with_short_paths(&launch.stderr);
+            launch.stderr = self.with_short_paths(&launch.stderr).into();
         }
-        if self.bot.manifest.has_driver {
-            // Reading the input is the driver's job, so advice about it would mislead the student.
-            launch.left_input_unread = false;
+        if judge::has_failed(question, &launch) {
+            launch.stack_dump = self.with_short_paths(launch.stack_dump.as_bytes());
+            let failed = FailedLaunch {
+                bot: self.bot,
+                source: self.source.get_or_init(|| SourceFacts::of(self.bot)),
+                runner: &self.pool.runner,
+                question,
+                launch: &launch,
+                has_marked_move,
+            };
+            launch.advice = failed.advice();
         }
         Ok(launch)
     }
 
-    fn with_short_paths(&self, stderr: &[u8]) -> Vec<u8> {
-        let stderr = self.bot.without_its_folder(stderr);
+    fn with_short_paths(&self, printed: &[u8]) -> String {
+        let printed = self.bot.without_its_folder(printed);
         match self.pool.driver_of(self.bot) {
-            Some(driver) => driver.without_its_folder(&stderr).into_bytes(),
-            None => stderr.into_bytes(),
+            Some(driver) => driver.without_its_folder(&printed),
+            None => printed,
         }
     }
 
@@ -282,7 +300,7 @@ impl Contestant for SeatedBot<'_> {
                 .stderr
                 .extend(self.sandbox().exchange(&empty_turn, &[])?.stderr);
         }
-        Ok(self.with_short_paths(&launch.stderr))
+        Ok(self.with_short_paths(&launch.stderr).into())
     }
 }
 

@@ -13,6 +13,8 @@ pub struct Moment {
     /// The tick that it belongs to, if several seats move at once.
     pub tick: Option<usize>,
     pub allowed: Time,
+    /// Whether the seat has forfeited the match by the end of this turn.
+    pub has_forfeited: bool,
 }
 
 impl std::fmt::Display for Moment {
@@ -55,9 +57,17 @@ pub fn turn(moment: Moment, turn: &Turn, name: &str) -> String {
     if let Some(printed) = stream("stderr", &turn.stderr) {
         lines.push(text::indent(&printed, 2));
     }
+    if let Some(found) = &turn.fault {
+        lines.push(text::indent(&fault(found), 2));
+    }
+    let fallback = match turn.fallback() {
+        Some(_) => format!("fallback: {played}"),
+        None => "no move is played".into(),
+    };
     lines.push(match &turn.fault {
-        Some(found) => format!("{}\n  fallback: {played}", text::indent(&fault(found), 2)),
-        None if turn.absent => format!("  it has forfeited; fallback: {played}"),
+        Some(_) if moment.has_forfeited => format!("  it forfeits the match; {fallback}"),
+        Some(_) => format!("  {fallback}"),
+        None if turn.absent => format!("  it has forfeited; {fallback}"),
         None => format!("  move: {played}"),
     });
     lines.join("\n")

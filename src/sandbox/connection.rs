@@ -107,6 +107,9 @@ impl HelperConnection {
             let mut bodies = bodies.into_iter();
             launch.stdout = bodies.next().unwrap_or_default();
             launch.stderr = self.with_original_paths(bodies.next().unwrap_or_default());
+            let stack_dump =
+                self.with_original_paths(std::mem::take(&mut launch.stack_dump).into());
+            launch.stack_dump = String::from_utf8_lossy(&stack_dump).into();
             while let (Some(name), Some(bytes)) = (bodies.next(), bodies.next()) {
                 let name = String::from_utf8_lossy(&name).into();
                 launch.results.push((name, bytes));

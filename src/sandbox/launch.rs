@@ -49,6 +49,12 @@ pub struct Launch {
     pub reply_ends: Vec<usize>,
     /// Whether a long-lived program failed without reading any of this turn's input.
     pub left_input_unread: bool,
+    /// After a timeout, what the program printed when it was asked for its
+    /// [stack](super::Program::stack_dump).
+    pub stack_dump: String,
+    /// Advice about a failed launch, from a caller that knows the program.
+    #[serde(skip)]
+    pub advice: Option<String>,
     /// The host failures that voided earlier attempts at this launch.
     pub retries: Vec<String>,
 }
@@ -83,6 +89,8 @@ impl Launch {
             results: Vec::new(),
             reply_ends: Vec::new(),
             left_input_unread: false,
+            stack_dump: String::new(),
+            advice: None,
             retries: Vec::new(),
         }
     }
@@ -100,6 +108,7 @@ impl Launch {
         });
         self.stdout.extend(next.stdout);
         self.stderr.extend(next.stderr);
+        self.stack_dump = next.stack_dump;
     }
 
     /// The reply to each message, as text.

@@ -33,6 +33,31 @@ pub struct Program {
     pub is_botbout: bool,
     pub start: Start,
     pub lifetime: Lifetime,
+    /// How to find out where it was, after it has timed out.
+    pub stack_dump: Option<StackDump>,
+}
+
+/// How to make a program's runtime print its stack.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct StackDump {
+    pub signal: i32,
+    /// The text on stdout that ends the dump, for a runtime that does not exit after it.
+    pub ends_with: Option<String>,
+}
+
+impl StackDump {
+    /// For a runtime that prints its stack and exits when it gets `signal`.
+    pub fn before_exit(signal: i32) -> Self {
+        Self {
+            signal,
+            ends_with: None,
+        }
+    }
+
+    pub(super) fn is_complete(&self, stdout: &[u8]) -> bool {
+        let is_printed = |end: &String| String::from_utf8_lossy(stdout).contains(end);
+        self.ends_with.as_ref().is_some_and(is_printed)
+    }
 }
 
 /// How a program's process starts.

@@ -184,6 +184,7 @@ fn failed_trial(FirstFault { turn, fault, state }: FirstFault) -> Error {
         fault.kind, fault.message
     );
     for (heading, quoted) in [
+        ("Its stack was", &fault.stack),
         ("It printed to stderr", &fault.stderr),
         ("Its state was", &state),
     ] {

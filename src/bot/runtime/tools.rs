@@ -97,6 +97,7 @@ pub static NODE: ToolSpec = ToolSpec {
         suffix: "",
         uses_current_folder: true,
     }),
+    minimum_version: MinimumVersion::Version(12, 17),
     ..ToolSpec::new("node", &["node", "nodejs"])
 };
 

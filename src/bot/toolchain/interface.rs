@@ -8,7 +8,7 @@ use crate::bot::runner::BotRunner;
 use crate::bot::runtime::tool::ToolSpec;
 use crate::error::Result;
 use crate::limits::Limits;
-use crate::sandbox::{Program, Start};
+use crate::sandbox::{Program, StackDump, Start};
 
 pub trait Toolchain: Sync {
     /// The files that could be an entry point.
@@ -67,6 +67,11 @@ pub trait Toolchain: Sync {
     /// Whether `launch` supports [`Start::WarmFork`].
     fn can_stay_warm(&self) -> bool {
         false
+    }
+
+    /// How the program from `launch` is asked where it was, after a timeout.
+    fn stack_dump(&self, _bot: &Bot) -> Option<StackDump> {
+        None
     }
 
     /// Whether `bot` may hold back a line that it prints to a pipe, as C's and Python's libraries

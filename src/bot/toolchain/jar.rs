@@ -13,7 +13,7 @@ use crate::bot::runner::program::lossy;
 use crate::bot::runtime::tools::JAVA;
 use crate::error::Result;
 use crate::limits::Limits;
-use crate::sandbox::{Program, Start};
+use crate::sandbox::{Program, StackDump, Start};
 use crate::text;
 
 const LONGEST_MANIFEST: u64 = 1 << 16;
@@ -46,6 +46,10 @@ impl Toolchain for JarToolchain {
         let mut arguments = java::options(limits);
         arguments.extend(["-jar".into(), lossy(&bot.entry())]);
         runner.installed(JAVA.name(), arguments)
+    }
+
+    fn stack_dump(&self, _: &Bot) -> Option<StackDump> {
+        Some(java::thread_dump())
     }
 
     fn buffers_a_pipe(&self, _: &Bot) -> bool {

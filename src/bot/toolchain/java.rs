@@ -18,7 +18,7 @@ use crate::bot::runner::{BotRunner, tool_limits};
 use crate::bot::runtime::tools::{JAVA, JAVAC};
 use crate::error::Result;
 use crate::limits::Limits;
-use crate::sandbox::{Program, Start};
+use crate::sandbox::{Program, StackDump, Start};
 use crate::text;
 use crate::units::Size;
 
@@ -107,6 +107,10 @@ impl Toolchain for JavaToolchain {
         runner.installed(JAVA.name(), options(limits).into_iter().chain(rest))
     }
 
+    fn stack_dump(&self, _: &Bot) -> Option<StackDump> {
+        Some(thread_dump())
+    }
+
     fn buffers_a_pipe(&self, _: &Bot) -> bool {
         false
     }
@@ -156,6 +160,14 @@ pub fn options(limits: &Limits) -> Vec<String> {
         "-XX:-UsePerfData".into(),
         "-Djava.io.tmpdir=.".into(),
     ]
+}
+
+/// A JVM prints the stacks of its threads when it gets SIGQUIT, and keeps running.
+pub fn thread_dump() -> StackDump {
+    StackDump {
+        signal: libc::SIGQUIT,
+        ends_with: Some("JNI global ref".into()),
+    }
 }
 
 /// The full name of each class in the sources that has a `main`.

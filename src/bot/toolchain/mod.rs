@@ -18,7 +18,7 @@ pub mod recipe;
 mod rust;
 mod script;
 mod sources;
-mod tokens;
+pub mod tokens;
 
 use self::interface::{EntryForm, SampleBot, Toolchain};
 use self::recipe::Recipe;

@@ -17,7 +17,7 @@ use crate::bot::runner::program::{lossy, prepend_search_path};
 use crate::bot::runtime::tools::NODE;
 use crate::error::Result;
 use crate::limits::Limits;
-use crate::sandbox::{Program, Start};
+use crate::sandbox::{Program, StackDump, Start};
 use crate::text;
 
 const PROJECT_FILE: &str = "package.json";
@@ -68,7 +68,8 @@ impl Toolchain for NodeToolchain {
     }
 
     fn launch(&self, runner: &BotRunner, bot: &Bot, _: &Limits, _: Start) -> Result<Program> {
-        let mut arguments = Vec::new();
+        // With this option, SIGINT prints the stack even in a loop that never yields.
+        let mut arguments = vec!["--trace-sigint".into()];
         let preload = bot.folder().join("kit").join(PRELOAD);
         if preload.is_file() {
             arguments.extend(["--require".into(), lossy(&preload)]);
@@ -113,6 +114,10 @@ impl Toolchain for NodeToolchain {
 
     fn form(&self) -> EntryForm {
         EntryForm::Interpreted
+    }
+
+    fn stack_dump(&self, _: &Bot) -> Option<StackDump> {
+        Some(StackDump::before_exit(libc::SIGINT))
     }
 
     fn buffers_a_pipe(&self, _: &Bot) -> bool {

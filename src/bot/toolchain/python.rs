@@ -16,7 +16,7 @@ use crate::bot::runner::{BotRunner, HOST_SCRIPT};
 use crate::bot::runtime::tools::PYTHON;
 use crate::error::Result;
 use crate::limits::Limits;
-use crate::sandbox::{Program, Start};
+use crate::sandbox::{Program, StackDump, Start};
 use crate::text;
 
 const PROJECT_FILE: &str = "pyproject.toml";
@@ -211,6 +211,11 @@ impl Toolchain for PythonToolchain {
 
     fn can_stay_warm(&self) -> bool {
         true
+    }
+
+    /// The host script gives this signal to `faulthandler`.
+    fn stack_dump(&self, _: &Bot) -> Option<StackDump> {
+        Some(StackDump::before_exit(libc::SIGUSR2))
     }
 
     fn environment(&self, bot: &Bot, program: &mut Program) {

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::executable::with_libraries;
 use super::interface::{EntryForm, SampleBot, StartCheck, Toolchain};
+use super::java;
 use super::make;
 use super::plan::BuildPlan;
 use super::python::PythonToolchain;
@@ -17,10 +18,10 @@ use crate::bot::runner::BotRunner;
 use crate::bot::runner::program::{lossy, program_at};
 use crate::bot::runtime::search::{SYSTEM_FOLDERS, is_executable};
 use crate::bot::runtime::tool::ToolSpec;
-use crate::bot::runtime::tools::{BASH, LUA, PERL, PHP, RUBY, tool_called};
+use crate::bot::runtime::tools::{BASH, JAVA, LUA, PERL, PHP, RUBY, tool_called};
 use crate::error::{Error, Result};
 use crate::limits::Limits;
-use crate::sandbox::{Program, Start};
+use crate::sandbox::{Program, StackDump, Start};
 use crate::text;
 
 static BY_EXTENSION: [(&str, &ToolSpec); 6] = [
@@ -195,6 +196,11 @@ impl Toolchain for CommandToolchain {
         } else {
             Ok(first)
         }
+    }
+
+    fn stack_dump(&self, bot: &Bot) -> Option<StackDump> {
+        let program = file_name(bot.manifest.command.first()?);
+        (program == JAVA.name()).then(java::thread_dump)
     }
 
     /// A command is likely to call Python.

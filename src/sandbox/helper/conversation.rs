@@ -13,17 +13,14 @@ use nix::fcntl::{FcntlArg, OFlag, fcntl};
 use regex::bytes::Regex;
 
 use crate::message::Message;
+use crate::sandbox::kit_markers::ready_line_ending;
 use crate::sandbox::{Ending, Exchange};
-
-/// A kit prints this line once before its first turn, and then after each move. It stops anything
-/// else that the bot prints from being taken for the move, just as the exit of a per-turn bot does.
-const MARK: &[u8] = b"\x17\n";
 
 const MAX_CACHED_PATTERNS: usize = 64;
 
 /// Where the reply to a message ends.
 enum ReplyEnd {
-    /// At a kit's mark. Without a kit, the referee judges each line.
+    /// At a kit's ready line. Without a kit, the referee judges each line.
     Move,
     /// When the output ends with a line break.
     LineBreak,
@@ -44,8 +41,17 @@ enum InputDelivery {
 /// What is known about the current process.
 #[derive(Default)]
 struct ProcessHabits {
-    uses_marks: bool,
+    /// The line that its kit prints after each move. Empty if it has no kit.
+    ready_line: &'static [u8],
     has_read_input: bool,
+}
+
+impl ProcessHabits {
+    /// The kit's ready line that `line` ends with. Once a kit has printed the long one, the short
+    /// one is just output.
+    fn ready_line_in(&self, line: &[u8]) -> Option<&'static [u8]> {
+        ready_line_ending(line).filter(|ready| ready.len() >= self.ready_line.len())
+    }
 }
 
 pub struct Conversation {
@@ -106,8 +112,8 @@ impl Conversation {
         is_sending.then(|| self.writer.as_raw_fd())
     }
 
-    pub fn uses_marks(&self) -> bool {
-        self.process.uses_marks
+    pub fn has_kit(&self) -> bool {
+        !self.process.ready_line.is_empty()
     }
 
     /// Prepares for a new process, and discards any earlier input.
@@ -243,11 +249,13 @@ impl Conversation {
         if stdout.is_empty() {
             return;
         }
-        let expects_marks = matches!(self.reply_end, ReplyEnd::Move);
-        for line in stdout.split_inclusive(|&byte| byte == b'\n') {
-            let unmarked = line.strip_suffix(MARK).filter(|_| expects_marks);
-            self.process.uses_marks |= unmarked.is_some();
-            self.early_output.extend(unmarked.unwrap_or(line));
+        let may_have_kit = matches!(self.reply_end, ReplyEnd::Move);
+        for mut line in stdout.split_inclusive(|&byte| byte == b'\n') {
+            if may_have_kit && let Some(ready) = self.process.ready_line_in(line) {
+                self.process.ready_line = ready;
+                line = &line[..line.len() - ready.len()];
+            }
+            self.early_output.extend(line);
         }
         stdout.clear();
     }
@@ -311,25 +319,25 @@ impl Conversation {
     fn find_move(&mut self, stdout: &mut Vec<u8>) -> Option<Ending> {
         let mut has_new_lines = false;
         while let Some(line) = next_line(stdout, &mut self.scanned) {
-            if line.ends_with(MARK) {
-                stdout.drain(self.scanned - MARK.len()..self.scanned);
-                self.scanned -= MARK.len();
-                if self.process.uses_marks {
+            if let Some(ready) = self.process.ready_line_in(line) {
+                stdout.drain(self.scanned - ready.len()..self.scanned);
+                self.scanned -= ready.len();
+                // The first one comes before the first turn.
+                if std::mem::replace(&mut self.process.ready_line, ready) == ready {
                     return Some(Ending::Answered);
                 }
-                self.process.uses_marks = true;
             } else if !line.trim_ascii().is_empty() {
                 has_new_lines = true;
                 self.has_nonblank_line = true;
             }
         }
-        (has_new_lines && !self.process.uses_marks).then_some(Ending::Printed)
+        (has_new_lines && !self.has_kit()).then_some(Ending::Printed)
     }
 
     /// Whether the program has read all its input and printed lines, none of which was a move.
     pub fn may_have_finished(&self) -> bool {
         self.has_nonblank_line
-            && !self.process.uses_marks
+            && !self.has_kit()
             && self.unsent.is_empty()
             && self.bytes_in_pipe() == 0
     }

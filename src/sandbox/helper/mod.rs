@@ -18,6 +18,7 @@ mod processes;
 mod readiness;
 mod scratch;
 mod spawn;
+mod stack_dump;
 mod stopwatch;
 mod supervisor;
 mod turn_time;

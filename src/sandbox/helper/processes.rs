@@ -169,6 +169,16 @@ impl Processes {
             .settle(self.meter.quick_cpu_time().unwrap_or_default());
     }
 
+    /// The id of a warm interpreter's fork is not known, so its whole group gets the signal. The
+    /// interpreter must have blocked it.
+    pub fn signal_main_process(&self, number: i32) {
+        match self.leader {
+            Some(GroupLeader::Program(id)) => signal(id, number),
+            Some(GroupLeader::Interpreter(..)) => self.signal_group(number),
+            None => {}
+        }
+    }
+
     fn signal_group(&self, number: i32) {
         if let Some(leader) = self.leader_id() {
             signal(-leader, number);

@@ -11,7 +11,7 @@ use super::spawn::ProcessExit;
 use super::stopwatch::Stopwatch;
 use super::supervisor::{Stdin, Supervisor};
 use super::turn_time::{TurnPhase, TurnTime};
-use super::{NO_DESCRIPTOR, REQUEST_SOCKET, os, poll};
+use super::{NO_DESCRIPTOR, REQUEST_SOCKET, os, poll, stack_dump};
 use crate::limits::Limits;
 use crate::sandbox::recovery::HostFailure;
 use crate::sandbox::wire::{HelperReply, wall_cap};
@@ -83,7 +83,8 @@ impl<'a> TurnWatch<'a> {
         let mut stop = self.wait()?;
         let wall = self.time.stopwatch.read();
         let mut cpu = Duration::ZERO;
-        if let StopReason::Replied(_) = stop {
+        let has_replied = matches!(stop, StopReason::Replied(_));
+        if has_replied {
             match self.freeze_after_reply() {
                 Some(used) => cpu = used,
                 None => stop = self.sample(true).unwrap_or(stop),
@@ -104,10 +105,14 @@ impl<'a> TurnWatch<'a> {
         let mut launch = self.time.finish(meter, ending, wall, cpu);
         launch.peak_memory = self.peak_memory;
 
-        if matches!(stop, StopReason::ExceededLimit(_) | StopReason::Starved) {
-            self.stop_program(&launch.ending)?;
-        }
-        let printed = self.collect_output(&mut launch, matches!(stop, StopReason::Replied(_)));
+        let was_cut_short =
+            !has_replied && matches!(stop, StopReason::ExceededLimit(Ending::Timeout));
+        let printed = match stop {
+            StopReason::ExceededLimit(_) | StopReason::Starved => {
+                self.stop_program(&mut launch, was_cut_short)?
+            }
+            _ => self.collect_output(&mut launch, has_replied),
+        };
         // A limit can also be exceeded between the last sample and the end.
         if matches!(stop, StopReason::Ended(_) | StopReason::Replied(_))
             && let Some(limit) = self.limit_exceeded_by(&launch, printed)
@@ -296,8 +301,8 @@ impl<'a> TurnWatch<'a> {
         }
         conversation.set_aside(&mut stdout.bytes);
 
-        // A kit's mark means that the kit is about to read.
-        let mut is_ready = conversation.uses_marks() || readiness.is_plainly_ready();
+        // A kit's ready line means that the kit is about to read.
+        let mut is_ready = conversation.has_kit() || readiness.is_plainly_ready();
         if let Some(HeldInput { wait, last_busy }) = &mut self.held_input {
             let checked_at = self.time.stopwatch.read();
             // Check before each sample, so that the sample does not mistake waiting for input for
@@ -449,19 +454,25 @@ impl<'a> TurnWatch<'a> {
         }
     }
 
-    /// Kills a program that has exceeded a limit.
+    /// Kills a program that has exceeded a limit, and collects its output. If a timeout cut its
+    /// turn short, also asks it for its stack.
     ///
     /// With `start_time`, a program that timed out before it read any input is only frozen, and
     /// continues starting in its next turn. Otherwise a slow runtime could never recover once that
     /// time is used up.
-    fn stop_program(&mut self, ending: &Ending) -> Result<(), HostFailure> {
+    fn stop_program(
+        &mut self,
+        launch: &mut Launch,
+        was_cut_short: bool,
+    ) -> Result<u64, HostFailure> {
         let Supervisor {
             processes,
             stdin,
             spec,
             ..
         } = &mut *self.supervisor;
-        let may_keep_starting = *ending == Ending::Timeout && spec.limits.start_time.is_some();
+        let may_keep_starting =
+            launch.ending == Ending::Timeout && spec.limits.start_time.is_some();
         processes.freeze();
         if let Stdin::Pipe(conversation, _) = stdin
             && may_keep_starting
@@ -469,10 +480,16 @@ impl<'a> TurnWatch<'a> {
         {
             processes.state = ProcessState::StillStarting;
             conversation.take_back_input()?;
+        } else if let Some(request) = spec.program.stack_dump.clone()
+            && was_cut_short
+        {
+            let printed = self.collect_output(launch, false);
+            launch.stack_dump = stack_dump::take(self.supervisor, &request);
+            return Ok(printed);
         } else {
             processes.kill_all();
         }
-        Ok(())
+        Ok(self.collect_output(launch, false))
     }
 
     /// Moves what was printed into `launch`, and returns how many bytes the whole turn has printed.

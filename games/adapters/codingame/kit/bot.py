@@ -1,11 +1,13 @@
 """A CodinGame bot to start from. A bot from the game's own page, in any language, can play in its place.
 
-The game's statement says what the input holds, and which actions there are. Print debugging output to stderr.
+The game's statement says what the input holds, and which actions there are. What `choose` prints goes to stderr.
 """
 
 from __future__ import annotations
 
+import contextlib
 import os
+import sys
 
 
 def choose(lines: list[str]) -> str:
@@ -15,4 +17,6 @@ def choose(lines: list[str]) -> str:
 
 # Once you know the game's input, you can read it line by line with input() instead.
 while turn := os.read(0, 1 << 20):
-    print(choose(turn.decode().splitlines()), flush=True)
+    with contextlib.redirect_stdout(sys.stderr):
+        action = choose(turn.decode().splitlines())
+    print(action, flush=True)

@@ -15,7 +15,9 @@ import sys
 # Loaded with the interpreter, so no bot's own module can take their place.
 ALWAYS_LOADED = frozenset(sys.modules)
 
+import _signal  # type: ignore[import-not-found]  # noqa: E402
 import atexit  # noqa: E402
+import faulthandler  # noqa: E402
 import gc  # noqa: E402
 import io  # noqa: E402
 import os  # noqa: E402
@@ -40,6 +42,8 @@ PRELOADABLE = frozenset(
 )
 CONTROL_FD = 3
 MAX_PRECOMPILED_BYTES = 1 << 20
+# Botbout sends this after a timeout. The bot then prints its stack, and dies.
+STACK_SIGNAL = _signal.SIGUSR2
 
 MODE, KIT, KIT_ORIGIN, BOT, PACKAGE = sys.argv[1:6]
 ROOTS = [root for root in sys.argv[6].split(os.pathsep) if root]
@@ -176,6 +180,7 @@ def set_up_bots_environment() -> None:
     sys.argv = [BOT, *ARGUMENTS]
     sys.path[:0] = [FOLDER, KIT]
     sys.path += ROOTS
+    faulthandler.register(STACK_SIGNAL, file=2, all_threads=True, chain=True)
     if DRIVER:
         load_script("botbout_submission")["set_up"]()
 
@@ -349,12 +354,15 @@ def start_warm() -> None:
     _filling = fill_holes()
     if hasattr(gc, "freeze"):
         gc.freeze()  # The collector would otherwise touch, and so copy, every page of each fork.
+    # The signal goes to the whole process group, but only the bot's stack is wanted.
+    usual_mask = _signal.pthread_sigmask(_signal.SIG_BLOCK, [STACK_SIGNAL])
     os.write(CONTROL_FD, b"0 0 0\n")
     while line := os.read(CONTROL_FD, 64):
         child = os.fork()
         if child == 0:
             try:
                 os.close(CONTROL_FD)
+                _signal.pthread_sigmask(_signal.SIG_SETMASK, usual_mask)
                 os.environ["BOTBOUT_SEED"], os.environ["BOTBOUT_TIME_MS"] = line.decode().split()
                 if not warm:
                     os.execv(sys.executable, cold_command)

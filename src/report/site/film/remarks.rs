@@ -46,7 +46,7 @@ pub fn remark(number: usize, turn: &Turn, output: ShownOutput) -> Option<TurnRem
     };
     let faulty = |kind, cause| TurnRemark {
         fault: Some(kind),
-        fallback: Some(turn.played.text().into()),
+        fallback: turn.fallback().map(String::from),
         ..plain(cause)
     };
     let is_own = output == ShownOutput::Of(turn.seat);
@@ -67,7 +67,10 @@ pub fn remark(number: usize, turn: &Turn, output: ShownOutput) -> Option<TurnRem
             withheld: true,
             ..faulty(fault.kind, public_cause(fault))
         }),
-        None if turn.absent => Some(plain("it has forfeited, so a fallback was played".into())),
+        None if turn.fallback().is_some() => {
+            Some(plain("it has forfeited, so a fallback was played".into()))
+        }
+        None if turn.absent => Some(plain("it has forfeited".into())),
         None if is_own && !turn.stderr.is_empty() => Some(TurnRemark {
             stderr: &turn.stderr,
             ..plain(
@@ -80,12 +83,15 @@ pub fn remark(number: usize, turn: &Turn, output: ShownOutput) -> Option<TurnRem
     }
 }
 
-/// A fault's message, or a fixed description if this kind of message can quote the bot's output.
+/// A fault's message, or a fixed description if this kind of message can quote the bot's output
+/// or name its files.
 fn public_cause(fault: &Fault) -> String {
     use FaultKind::*;
     match fault.kind {
-        Timeout | Memory | OutputLimit | Crash | NoOutput => text::printable(&fault.message),
-        ExitCode | BadJson | Schema | Illegal => meaning(fault.kind).into(),
+        Memory | OutputLimit => text::printable(&fault.message),
+        Timeout | Crash | NoOutput | ExitCode | BadJson | Schema | Illegal => {
+            meaning(fault.kind).into()
+        }
     }
 }
 
