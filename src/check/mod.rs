@@ -1,6 +1,7 @@
 //! Checks a bot: it plays whole matches from every seat, and then the puzzles, which are awkward
 //! positions.
 
+mod cause;
 pub mod game;
 pub mod saved_turn;
 
@@ -18,6 +19,7 @@ use crate::practice::{NamedBot, Practice};
 use crate::record::{Fault, FaultKind, Record, Turn, Warning};
 use crate::referee::{Question, take_turn};
 use crate::sandbox::Launch;
+use cause::FaultCause;
 use saved_turn::SavedTurn;
 
 /// A bot that hangs would use its whole time limit on each of hundreds of turns, so the check stops
@@ -34,11 +36,32 @@ pub struct BotFindings {
     pub slowest_at: String,
     /// The time limit of the slowest turn.
     pub slowest_limit_ms: f64,
+    /// The turn that used the largest share of its own time limit.
+    pub closest: TimedTurn,
     pub peak_memory: u64,
     pub warnings: Vec<Warning>,
     pub faults: Vec<FaultGroup>,
     /// Whether timeouts ended the check early.
     pub stopped_early: bool,
+    /// The number of matches that its faults forfeited.
+    pub forfeits: usize,
+}
+
+#[derive(Default, Serialize)]
+pub struct TimedTurn {
+    pub ms: f64,
+    pub limit_ms: f64,
+    pub at: String,
+}
+
+impl TimedTurn {
+    fn share_of_limit(&self) -> f64 {
+        if self.limit_ms > 0.0 {
+            self.ms / self.limit_ms
+        } else {
+            0.0
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -65,6 +88,8 @@ pub struct FaultGroup {
     pub first_at: String,
     #[serde(flatten)]
     pub fault: Fault,
+    #[serde(skip)]
+    cause: FaultCause,
     #[serde(skip)]
     pub state: Vec<u8>,
     #[serde(skip)]
@@ -101,15 +126,22 @@ impl MatchFindings {
                 count: 1,
                 first_at: seen.place.clone(),
                 fault: fault.clone(),
+                cause: FaultCause::of(fault),
                 state: seen.question.state.clone(),
                 saved_turn: save(),
             });
         }
+        let limit_ms = seen.question.step.time.as_secs_f64() * 1e3;
         self.findings.merge(BotFindings {
             turns: 1,
             slowest_ms: seen.turn.ms,
-            slowest_at: seen.place,
-            slowest_limit_ms: seen.question.step.time.as_secs_f64() * 1e3,
+            slowest_at: seen.place.clone(),
+            slowest_limit_ms: limit_ms,
+            closest: TimedTurn {
+                ms: seen.turn.ms,
+                limit_ms,
+                at: seen.place,
+            },
             peak_memory: seen.launch.map_or(0, |launch| launch.peak_memory.0),
             warnings: seen.turn.warning.into_iter().collect(),
             faults: groups,
@@ -126,33 +158,26 @@ impl BotFindings {
             self.slowest_at = other.slowest_at;
             self.slowest_limit_ms = other.slowest_limit_ms;
         }
+        if other.closest.share_of_limit() > self.closest.share_of_limit() {
+            self.closest = other.closest;
+        }
         self.peak_memory = self.peak_memory.max(other.peak_memory);
         self.stopped_early |= other.stopped_early;
+        self.forfeits += other.forfeits;
         self.warnings.extend(other.warnings);
         self.warnings.dedup();
         for group in other.faults {
-            let key = group_key(&group.fault);
-            match self
-                .faults
-                .iter_mut()
-                .find(|known| group_key(&known.fault) == key)
-            {
+            let mut groups = self.faults.iter_mut();
+            match groups.find(|known| known.cause.is_like(&group.cause)) {
                 Some(known) => known.count += group.count,
                 None => self.faults.push(group),
             }
         }
     }
-}
 
-/// The key by which faults are grouped: their kind, and their message without numbers or quoted
-/// output.
-fn group_key(fault: &Fault) -> (FaultKind, String) {
-    let summary = match fault.kind {
-        FaultKind::Timeout | FaultKind::BadJson => "",
-        _ => fault.message.split(" (").next().unwrap_or_default(),
-    };
-    let letters = summary.chars().filter(|c| c.is_alphabetic()).collect();
-    (fault.kind, letters)
+    pub fn fault_count(&self) -> usize {
+        self.faults.iter().map(|group| group.count).sum()
+    }
 }
 
 /// A copy of `turn` without the text of its fault, which a replay does not need.
@@ -289,8 +314,8 @@ impl BotCheck<'_> {
                     puzzle: None,
                     turns: history.clone(),
                 });
-                let fault = event.turn.fault.as_ref();
-                if fault.is_some_and(|fault| fault.kind == FaultKind::Timeout) {
+                sheet.findings.forfeits = event.in_play.has_forfeited(own).into();
+                if event.turn.fault_kind() == Some(FaultKind::Timeout) {
                     timeouts.fetch_add(1, Ordering::Relaxed);
                 }
             }

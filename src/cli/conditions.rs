@@ -1,5 +1,7 @@
 //! The options that choose the game and the limits of a practice match.
 
+use super::game_of_bot::is_built_in;
+use super::nearby_pack;
 use super::options::{warn_if_unisolated, warn_of_cut_rlimits};
 use super::output;
 use crate::bot::Runtimes;
@@ -10,6 +12,7 @@ use crate::origin::RecordOrigin;
 use crate::pack;
 use crate::practice::{self, Practice};
 use crate::record::Record;
+use crate::referee::custom::AdapterGame;
 use crate::referee::{LoadedGame, Venue};
 use crate::tournament::config::Config;
 use crate::tournament::run::Run;
@@ -59,6 +62,12 @@ impl Conditions {
             Some(path) => pack::file(path),
             None => pack_named(game, &venue.registry),
         };
+        if pack_file.is_none()
+            && let Some(path) = self.path_to_no_game(venue, game)
+            && let Some(error) = nearby_pack::wrong_folder(path)
+        {
+            return Err(error);
+        }
         let Some(path) = pack_file.as_ref().or(self.tournament.as_ref()) else {
             return self.game_without_file(venue, game);
         };
@@ -95,6 +104,19 @@ impl Conditions {
             limits: config.limits,
             runtimes: config.runtimes,
         })
+    }
+
+    /// The path that was given for the tournament, or else for the game, unless it leads to one.
+    fn path_to_no_game<'a>(&'a self, venue: &Venue, game: &'a str) -> Option<&'a Path> {
+        if let Some(path) = &self.tournament {
+            return (!path.is_file()).then_some(path);
+        }
+        let path = Path::new(game);
+        let is_game = is_built_in(game, &venue.registry)
+            || venue.registry.rulebooks().any(|it| it.claims(path))
+            || AdapterGame::parse(game, Path::new("")).is_some()
+            || LoadedGame::custom_folder(venue, game, Path::new("")).is_some();
+        (!is_game).then_some(path)
     }
 
     /// Sets up `game` with the options from `--rule` and the default limits.
@@ -203,6 +225,5 @@ impl Conditions {
 
 /// The pack's tournament file, if `game` is the path of a pack and not the name of a built-in game.
 pub fn pack_named(game: &str, registry: &Registry) -> Option<PathBuf> {
-    pack::file(game.as_ref())
-        .filter(|_| !game.is_empty() && !super::game_of_bot::is_built_in(game, registry))
+    pack::file(game.as_ref()).filter(|_| !game.is_empty() && !is_built_in(game, registry))
 }

@@ -90,6 +90,12 @@ impl Example {
         })
     }
 
+    /// Whether an example game's bot to start from has this file name.
+    pub fn has_bot_called(name: &str) -> bool {
+        let mut bots = EXAMPLES.iter().map(|example| example.files[0].0);
+        bots.any(|path| path.strip_prefix("kit/") == Some(name) && name.contains("_bot."))
+    }
+
     /// Whether its manifest sets limits.
     pub fn has_limits(&self) -> bool {
         let has_table = |text: &str| {

@@ -1,20 +1,23 @@
 //! Works out which game a bot is for, from the note that `new` leaves in its folder, or else from
 //! its source files.
 
+use std::borrow::Cow;
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::conditions::Conditions;
+use super::examples::Example;
+use super::nearby_pack::{self, places_in};
 use super::output;
-use crate::bot::{BotArgument, Files};
+use crate::bot::{BotArgument, Files, STARTER_PREFIX, mentions_core, spelt_path};
 use crate::document::Document;
 use crate::error::{Error, IoContext, Result};
 use crate::games::{Registry, Rulebook};
-use crate::pack;
 use crate::referee::LoadedGame;
 use crate::referee::custom::{self, AdapterGame};
+use crate::{pack, text};
 
 /// Importing a submission skips this file, so its paths never reach a run or a site.
 const NOTE: &str = ".botbout-game";
@@ -29,6 +32,9 @@ const IN_PACK: &str = "../..";
 
 /// JSON keys that appear in the source of a Battleship bot that uses no kit.
 const BATTLESHIP_KEYS: [&str; 2] = ["abilitySelect", "opponent_grid"];
+
+const HOW_TO_NAME_THE_GAME: &str =
+    "name its game with --game, or give the tournament file with --tournament";
 
 /// The content of [`NOTE`]. Each `new` in a folder appends a table, so nothing is replaced.
 #[derive(Serialize, Deserialize)]
@@ -118,33 +124,98 @@ pub fn note_in_pack(file: &str, loaded: &LoadedGame) -> Result<(String, Vec<u8>)
     Ok((NOTE.into(), entry.into_note()?.into()))
 }
 
-/// Returns the game that the user `named`, or else the first that can be detected from `bots`.
-/// Failing that, it warns and returns the first registered game, which Battleship bots without a
-/// kit rely on.
+/// Returns the game that [`detect`] finds, or else the one to [`assume`].
 pub fn choose(
     named: Option<&str>,
     conditions: &Conditions,
     registry: &Registry,
     bots: &[&str],
 ) -> Result<String> {
+    let detected = detect(named, conditions, registry, bots)?;
+    Ok(detected.unwrap_or_else(|| assume(registry, bots)))
+}
+
+/// Returns the game that the user `named`, or else the first that `bots` show signs of. Fails if
+/// they show only that it is not built in.
+pub fn detect(
+    named: Option<&str>,
+    conditions: &Conditions,
+    registry: &Registry,
+    bots: &[&str],
+) -> Result<Option<String>> {
     if named.is_some() || conditions.tournament.is_some() {
-        return Ok(named.unwrap_or_default().into());
+        return Ok(Some(named.unwrap_or_default().into()));
     }
-    for bot in bots {
-        let path = BotArgument::read(bot).map_or_else(|| bot.into(), |typed| typed.path);
-        if let Some(game) = game_of(&path, registry)? {
-            return Ok(game);
+    let submissions = bots.iter().filter(|bot| !bot.starts_with(STARTER_PREFIX));
+    let paths: Vec<PathBuf> = submissions
+        .map(|bot| BotArgument::read(bot).map_or_else(|| bot.into(), |typed| typed.path))
+        .collect();
+    for path in &paths {
+        if let Some(game) = game_of(path, registry)? {
+            return Ok(Some(game));
         }
     }
+
+    let is_missing = |path: &&PathBuf| spelt_path(&path.to_string_lossy(), "".as_ref()).is_none();
+    if let Some(missing) = paths.iter().find(is_missing) {
+        return match nearby_pack::bot_in_pack(missing) {
+            Some(error) => Err(error),
+            // Any game will do, since importing the bot will report that it is missing.
+            None => Ok(Some(first_game(registry))),
+        };
+    }
+    if let Some(path) = paths.iter().find(|path| is_for_a_custom_game(path)) {
+        let cause = format!(
+            "{} is for a game that is not built in, so --game is needed",
+            path.display()
+        );
+        return Err(Error::input(cause).remedy(how_to_name_a_custom_game()));
+    }
+    Ok(None)
+}
+
+/// Warns, and returns the first registered game, which Battleship bots without a kit rely on.
+pub fn assume(registry: &Registry, bots: &[&str]) -> String {
     let game = first_game(registry);
     output::warn(
         &Error::input(format!(
             "the game of {} is not known, so {game} is assumed",
             bots.join(" and ")
         ))
-        .remedy("name its game with --game, or give the tournament file with --tournament"),
+        .remedy(HOW_TO_NAME_THE_GAME),
     );
-    Ok(game)
+    game
+}
+
+/// For a bot that made no valid move in the `game` that was assumed.
+pub fn warn_of_wrong_assumption(game: &str) {
+    let cause = format!("no move was valid, so the bot may not be for {game}, which was assumed");
+    output::warn(&Error::input(cause).remedy(HOW_TO_NAME_THE_GAME));
+}
+
+/// Whether a bot with no sign of a built-in game uses the kits' core, or is an example game's bot.
+fn is_for_a_custom_game(bot: &Path) -> bool {
+    let files = Files::of_submission(bot, &|_| true).unwrap_or_default();
+    let is_sign = |(path, bytes): (&str, &[u8])| {
+        Example::has_bot_called(path) || mentions_core(&scanned_text(bytes))
+    };
+    files.iter().any(is_sign)
+}
+
+fn how_to_name_a_custom_game() -> String {
+    match &nearby_pack::all()[..] {
+        [pack] => format!(
+            "if it is for the pack nearby, add `--game {}`",
+            text::shell_word(pack)
+        ),
+        _ => "give the folder of the game or of its pack with --game, or the tournament file with \
+              --tournament"
+            .into(),
+    }
+}
+
+fn scanned_text(bytes: &[u8]) -> Cow<'_, str> {
+    String::from_utf8_lossy(&bytes[..bytes.len().min(MAX_SCANNED_BYTES)])
 }
 
 pub fn first_game(registry: &Registry) -> String {
@@ -303,29 +374,13 @@ fn custom_game_near(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Option<S
     games.next().map(|place| place.display().to_string())
 }
 
-/// A folder, followed by its entries in sorted order.
-fn places_in(folder: &Path) -> Vec<PathBuf> {
-    let mut inside: Vec<_> = folder
-        .read_dir()
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|it| it.path())
-        .collect();
-    inside.sort();
-    [vec![folder.into()], inside].concat()
-}
-
 /// The game whose kit the files use, or else whose JSON keys they contain.
 fn mentioned_game(files: &Files, registry: &Registry) -> Option<String> {
-    let texts: Vec<_> = files
-        .iter()
-        .map(|(_, bytes)| String::from_utf8_lossy(&bytes[..bytes.len().min(MAX_SCANNED_BYTES)]))
-        .collect();
+    let texts: Vec<_> = files.iter().map(|(_, bytes)| scanned_text(bytes)).collect();
     let mentions = |word: &str| texts.iter().any(|text| text.contains(word));
     let uses_kit = |rulebook: &&dyn Rulebook| {
         let name = rulebook.name();
-        let class = crate::text::capitalised(name);
+        let class = text::capitalised(name);
         let is_kit_bot = |path: &str| {
             path.contains(&format!("{name}_bot")) || path.contains(&format!("{class}Bot."))
         };

@@ -20,6 +20,7 @@ mod init;
 mod inputs;
 mod manual;
 mod marks;
+mod nearby_pack;
 mod new;
 mod options;
 mod output;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::SavedFault;
-use crate::check::{BotFindings, ChecklistItem};
+use crate::check::{BotFindings, ChecklistItem, TimedTurn};
 use crate::limits::LaunchPer;
 use crate::practice::{NamedBot, Practice};
 use crate::report::{Cell, Style, Table, turns};
@@ -57,7 +57,7 @@ pub fn render(
         .column("Lost", &found.scores, |score| Cell::number(score.losses));
     lines.push(format!("\n{}\n", scores.render(Style::Terminal)));
 
-    lines.push(slowest_turn(found));
+    lines.push(times(found));
     lines.push(format!(
         "Peak memory:  {} of {}",
         rough_size(Size(found.peak_memory)),
@@ -80,15 +80,21 @@ pub fn render(
             2,
         ));
     }
-    lines.push(match found.faults.iter().map(|group| group.count).sum() {
-        0 => format!("\nNo fault in {} turns.", found.turns),
-        faults => format!(
-            "\n{} in {} turns. In a tournament each would be replaced by a random move.",
-            text::count(faults, "fault"),
-            found.turns
-        ),
-    });
+    lines.push(format!("\n{}", verdict(found)));
     lines.join("\n")
+}
+
+fn verdict(found: &BotFindings) -> String {
+    let turns = text::count(found.turns, "turn");
+    let faults = text::count(found.fault_count(), "fault");
+    match found.forfeits {
+        _ if found.faults.is_empty() => format!("No fault in {turns}."),
+        0 => format!("{faults} in {turns}. In a tournament each would cost the bot its move."),
+        forfeits => format!(
+            "{faults} in {turns}, so the bot forfeited {}.",
+            text::count(forfeits, "match")
+        ),
+    }
 }
 
 fn checklist_line(item: &ChecklistItem) -> String {
@@ -105,9 +111,15 @@ fn checklist_line(item: &ChecklistItem) -> String {
     }
 }
 
-fn slowest_turn(found: &BotFindings) -> String {
-    let limit_ms = found.slowest_limit_ms;
-    let margin = match limit_ms - found.slowest_ms {
+/// The slowest turn, and the one that came closest to its own limit. Those differ if some turns are
+/// allowed more time than others.
+fn times(found: &BotFindings) -> String {
+    let of_limit = |ms: f64, limit_ms: f64| {
+        let limit = Time(Duration::from_millis(limit_ms.round() as u64));
+        format!("{} of {limit}", rough_millis(ms))
+    };
+    let TimedTurn { ms, limit_ms, at } = &found.closest;
+    let margin = match limit_ms - ms {
         ..0.0 => "no margin".into(),
         spare if spare < limit_ms / 3.0 => format!(
             "a margin of only {}, which a slower machine could use up",
@@ -115,10 +127,13 @@ fn slowest_turn(found: &BotFindings) -> String {
         ),
         spare => format!("a margin of {}", rough_millis(spare)),
     };
+    let closest = format!("{}, {margin} ({at})", of_limit(*ms, *limit_ms));
+    if *ms >= found.slowest_ms {
+        return format!("Slowest turn: {closest}");
+    }
     format!(
-        "Slowest turn: {} of {}, {margin} ({})",
-        rough_millis(found.slowest_ms),
-        Time(Duration::from_millis(limit_ms.round() as u64)),
+        "Closest call: {closest}\nSlowest turn: {} ({})",
+        of_limit(found.slowest_ms, found.slowest_limit_ms),
         found.slowest_at
     )
 }

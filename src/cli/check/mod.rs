@@ -87,12 +87,14 @@ pub fn run(args: CheckArgs, registry: Registry) -> Result<Exit> {
         .as_deref()
         .map(gradescope::GradescopeResults::at)
         .transpose()?;
-    let game = game_of_bot::choose(
+    let detected = game_of_bot::detect(
         args.game.as_deref(),
         &args.conditions,
         &venue.registry,
         &[&args.bot],
     )?;
+    let is_game_assumed = detected.is_none();
+    let game = detected.unwrap_or_else(|| game_of_bot::assume(&venue.registry, &[&args.bot]));
     let practice = args
         .conditions
         .practice(&venue, &game, args.game.is_some())?;
@@ -153,6 +155,9 @@ pub fn run(args: CheckArgs, registry: Registry) -> Result<Exit> {
         output::json(&findings::json(&found, &saved, &practice))?;
     } else {
         output::say(report)?;
+    }
+    if is_game_assumed && found.fault_count() == found.turns {
+        game_of_bot::warn_of_wrong_assumption(&game);
     }
     Ok(Exit::problem_if(!found.faults.is_empty()))
 }
@@ -239,9 +244,11 @@ impl CheckArgs {
                 None => format!("ok: a move in {}", rough_millis(ms)),
                 Some(fault) => format!("FAULT ({}): {}", fault.kind, fault.message),
             };
+            let stack = fault.as_ref().map_or("", |fault| &fault.stack);
             let printed = [
                 turns::stream("stdout", &stdout),
                 turns::stream("stderr", &stderr),
+                turns::stream("stack ", stack),
             ]
             .into_iter()
             .flatten();
