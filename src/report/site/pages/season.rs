@@ -6,7 +6,7 @@ use super::table::{self, RatingInterval, RatingScale};
 use super::{PageFrame, PageLink, capitalised, match_count, public_reason, versions};
 use crate::error::Result;
 use crate::report::ladder::{coverage, figure_change};
-use crate::report::site::{Address, html};
+use crate::report::site::{Address, finals_stage, html};
 use crate::season::{
     EntryChange, LadderRow, Season, SeasonLadder, SeasonRound, SeasonTeam, TeamState,
 };
@@ -76,6 +76,15 @@ pub(super) fn round_link(round: &SeasonRound, page: &Address) -> PageLink {
     }
 }
 
+/// The link to a final's presenter, if it has one. The final's other pages show who won.
+fn presenter_link(round: &SeasonRound) -> Option<PageLink> {
+    finals_stage(&round.run)?;
+    Some(PageLink {
+        text: "Presenter".into(),
+        ..round_link(round, &Address::Finals)
+    })
+}
+
 /// A round's start time, size and state, on one line.
 fn round_summary(round: &SeasonRound) -> String {
     let mut parts = Vec::new();
@@ -98,19 +107,18 @@ fn round_summary(round: &SeasonRound) -> String {
 
 impl SeasonView<'_> {
     pub(super) fn frame(&self, title: &str, here: &Address) -> PageFrame {
-        let latest = self
-            .season
-            .practice()
-            .next_back()
-            .into_iter()
-            .chain(self.season.last_final());
-        let sections = [PageLink::new("Ladder", &Address::Front, here)]
-            .into_iter()
-            .chain(latest.map(|round| round_link(round, &Address::Front)));
+        let mut sections = vec![PageLink::new("Ladder", &Address::Front, here)];
+        if let Some(round) = self.season.practice().next_back() {
+            sections.push(round_link(round, &Address::Front));
+        }
+        if let Some(round) = self.season.last_final() {
+            sections.push(round_link(round, &Address::Front));
+            sections.extend(presenter_link(round));
+        }
         PageFrame {
             title: text::printable(title),
             name: text::printable(&self.ladder.name),
-            sections: sections.collect(),
+            sections,
             version: self.version.clone(),
         }
     }
