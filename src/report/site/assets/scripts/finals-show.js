@@ -167,6 +167,13 @@ class FinalsShow {
     return (this.step ?? this.steps.at(-1))?.round ?? 0;
   }
 
+  /** Whether a ruling has added a step before one that the audience has already reached. */
+  hasToGoBack() {
+    const firstUnseen = this.steps.findIndex((step) => !this.isSeen(step));
+    const lastReached = this.steps.findLastIndex((step) => step === this.step || this.isSeen(step));
+    return firstUnseen >= 0 && firstUnseen < lastReached;
+  }
+
   /**
    * Whether another moment has the same step on screen, in the same phase.
    * @param {FinalsShow} other

@@ -82,6 +82,7 @@ class PresenterScreen {
   drawReplay(film, frame) {
     if (!film || film !== this.display?.timeline.film) {
       MatchDisplay.clear();
+      Page.find("match").dataset.id = film?.about.id ?? "";
       this.display = film && new MatchDisplay(film.timeline(null), null);
     }
     if (!this.display) return;

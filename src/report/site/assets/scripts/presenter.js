@@ -107,7 +107,9 @@ class Presenter {
     const next = this.show.next();
     if (next === this.show) return;
     const isNewsOld = performance.now() - this.newsTime > Presenter.NEWS_MS;
-    const told = isNewsOld ? next.finals.rulings.length : next.audience.told;
+    // A ruling that sends the show back stays up, as the explanation.
+    const isNewsOver = isNewsOld && !next.hasToGoBack();
+    const told = isNewsOver ? next.finals.rulings.length : next.audience.told;
     this.enter(new FinalsShow(next.finals, next.audience.with({ told })));
   }
 
