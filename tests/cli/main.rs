@@ -70,4 +70,5 @@ mod stored;
 mod student;
 mod test_bench;
 mod tournaments;
+mod vacant_title;
 mod warm;
