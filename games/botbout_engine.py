@@ -334,7 +334,7 @@ class EngineHost(Rules):
             why = str(illegal)
         except Exception as error:
             why = f"{describe_result(self.engine.call, move)}, which is not a move ({type(error).__name__}: {error})"
-        raise Illegal(f"{why}; is a `return` missing?" if move is None else why)
+        raise Illegal(f"{why} (is a `return` missing?)" if move is None else why)
 
     def remember(self, seat: int) -> None:
         assert self.request

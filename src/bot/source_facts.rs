@@ -10,7 +10,8 @@ use super::toolchain::tokens::{self, Tokens};
 const MAX_SOURCE_BYTES: usize = 1 << 20;
 const PACKAGE_FOLDERS: [&str; 3] = ["node_modules", "site-packages", "vendor"];
 
-const STDIN_NAMES: [&[&str]; 9] = [
+const API_FUNCTIONS: [&str; 2] = ["run_bot", "runBot"];
+const STDIN_NAMES: [&[&str]; 12] = [
     &["stdin"],
     &["Stdin"],
     &["input", "("],
@@ -19,7 +20,10 @@ const STDIN_NAMES: [&[&str]; 9] = [
     &["scanf"],
     &["getchar"],
     &["ReadLine"],
+    &["readline"],
+    &["read", "(", "0"],
     &["readSync", "(", "0"],
+    &["readFileSync", "(", "0"],
 ];
 const ARGUMENT_NAMES: [&[&str]; 5] = [
     &["argv"],
@@ -59,14 +63,15 @@ impl SourceFacts {
     /// If the bot's files cannot be read, nothing is known.
     pub fn of(bot: &Bot) -> Self {
         let files = bot.files().unwrap_or_default();
-        let api_modules = api_modules(&files);
+        let apis = api_files(&files);
         let mut facts = Self::default();
         let mut own_sources = Vec::new();
         for (path, bytes) in files.iter().filter(|(path, _)| is_own_source(path)) {
             let source = String::from_utf8_lossy(&bytes[..bytes.len().min(MAX_SOURCE_BYTES)]);
-            let uses_api = api_modules.iter().any(|module| source.contains(module));
-            if uses_api || (facts.kit_function.is_none() && mentions_core(&source)) {
-                facts.kit_function = Some(kit_function(path, uses_api));
+            if let Some(api) = apis.iter().find(|api| source.contains(api.module)) {
+                facts.kit_function = api.function;
+            } else if mentions_core(&source) || source.contains(" import play\n") {
+                facts.kit_function.get_or_insert(core_function(path));
             }
             facts.file_names.push(file_name(path).into());
             own_sources.push((path, source));
@@ -100,26 +105,40 @@ fn syntax_of(path: &str) -> Option<&'static tokens::TokenSyntax> {
     }
 }
 
-/// The module names of the api files that are built on the core.
-fn api_modules(files: &Files) -> Vec<&str> {
-    let mut modules = Vec::new();
-    for (path, bytes) in files.iter() {
-        let name = file_name(path);
-        let in_effect = files.get(&format!("src/{name}")).unwrap_or(bytes);
-        if is_api_file(name) && mentions_core(&String::from_utf8_lossy(in_effect)) {
-            modules.extend(name.split('.').next());
-        }
-    }
-    modules
+/// A kit's api file that is built on the core.
+struct ApiFile<'a> {
+    module: &'a str,
+    /// The function that plays the turns. A custom game may have given it some other name.
+    function: Option<&'static str>,
 }
 
-/// The function with which the bot in `path` starts its kit.
-fn kit_function(path: &str, uses_api: bool) -> &'static str {
-    match (extension_of(path).as_str(), uses_api) {
-        ("java", _) => "run",
-        ("js" | "mjs" | "cjs", true) => "runBot",
-        (_, true) => "run_bot",
-        ("py" | "js" | "mjs" | "cjs" | "rs", false) => "play",
-        (_, false) => "botbout_next_turn",
+fn api_files(files: &Files) -> Vec<ApiFile<'_>> {
+    let mut apis = Vec::new();
+    for (path, bytes) in files.iter() {
+        let name = file_name(path);
+        if !is_api_file(name) {
+            continue;
+        }
+        let in_effect = files.get(&format!("src/{name}")).unwrap_or(bytes);
+        let source = String::from_utf8_lossy(in_effect);
+        if !mentions_core(&source) {
+            continue;
+        }
+        let function = match extension_of(name).as_str() {
+            "java" => Some(core_function(name)),
+            _ => API_FUNCTIONS.into_iter().find(|it| source.contains(it)),
+        };
+        let module = name.split('.').next().unwrap_or(name);
+        apis.push(ApiFile { module, function });
+    }
+    apis
+}
+
+/// The core's function that plays the turns, in the language of the file at `path`.
+fn core_function(path: &str) -> &'static str {
+    match extension_of(path).as_str() {
+        "java" => "run",
+        "py" | "js" | "mjs" | "cjs" | "rs" => "play",
+        _ => "botbout_next_turn",
     }
 }

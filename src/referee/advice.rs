@@ -3,8 +3,7 @@
 
 use super::Question;
 use super::crash::Crash;
-use crate::bot::{Bot, BotRunner, Language, STANDARD_MODULES, SourceFacts};
-use crate::games::Protocol;
+use crate::bot::{Bot, BotRunner, Language, STANDARD_MODULES, SourceFacts, is_kit_file};
 use crate::record::parse_move;
 use crate::sandbox::{Ending, Launch, WhichProcess};
 use crate::text;
@@ -99,13 +98,13 @@ impl FailedLaunch<'_> {
     fn about_kit(&self) -> Option<String> {
         let source = self.source;
         let function = source.kit_function?;
-        if self.bot.manifest.has_driver || self.question.protocol() == Protocol::Text {
+        if self.bot.manifest.has_driver {
             return None;
         }
         if source.calls_kit_function {
             return Some(format!(
-                "It exited before the kit's `{function}` printed a move: check that the call is \
-                 reached, and that your code does not exit"
+                "The kit printed no move: check that a call of its `{function}(...)` is reached, \
+                 and that your code does not exit"
             ));
         }
         // A bot may use the kit for its clock alone.
@@ -124,15 +123,29 @@ impl FailedLaunch<'_> {
         self.source.reads_arguments && !is_c
     }
 
+    /// Whether it printed nothing, and its source is known to read no state.
+    fn does_nothing(&self) -> bool {
+        let is_source_known = !self.source.file_names.is_empty();
+        let reads_state = self.source.reads_stdin || self.source.reads_arguments;
+        is_source_known && !reads_state && self.launch.stdout.is_empty()
+    }
+
     /// For a bot that was written for the other kind of launch.
     fn about_protocol(&self) -> Option<String> {
         if !self.speaks_protocol_itself() {
             return None;
         }
         let source = self.source;
-        let advice = if self.question.uses_stdin() {
-            let never_reads = self.launch.left_input_unread && !source.reads_stdin;
-            (never_reads || self.launch.ending == Ending::Exited(0)).then_some(
+        let has_exited_normally = self.launch.ending == Ending::Exited(0);
+        let advice = if has_exited_normally && self.does_nothing() {
+            Some(
+                "It never reads its turn: if it is meant to use a kit, add the call that starts \
+                 the kit, such as `play(choose)`",
+            )
+        } else if self.question.uses_stdin() {
+            let expects_a_file = source.reads_arguments && !source.reads_stdin;
+            let died_looking_for_it = expects_a_file && self.launch.left_input_unread;
+            (has_exited_normally || died_looking_for_it).then_some(
                 "A long-lived bot gets no argument, and must keep running and read each turn from \
                  stdin",
             )
@@ -204,7 +217,12 @@ impl FailedLaunch<'_> {
         }
 
         let name = text::clip(module, 60);
-        Some(if python_module.is_some() {
+        Some(if is_kit_file(&format!("{top_module}.")) {
+            format!(
+                "`{name}` belongs to a kit that this game does not supply: check that the bot is \
+                 for this game, or submit that file with it"
+            )
+        } else if python_module.is_some() {
             format!(
                 "`{name}` is neither in the submission nor installed for {}. Install it there \
                  (not with `pip --user`), or choose another Python with `--python PROGRAM`",

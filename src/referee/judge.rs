@@ -20,6 +20,9 @@ const MAX_MOVE_LENGTH: usize = 4096;
 const MAX_TEXT_MOVE_LENGTH: usize = 64 << 10;
 const MAX_MOVE_DEPTH: usize = 32;
 
+/// For a game whose schema lets `null` through to the rules.
+const NULL_MOVE: &str = "The move was `None` or `null`, so check for a missing `return`";
+
 /// A move that passes its schema, and any warning about it.
 type ParsedMove = (Value, Option<Warning>);
 
@@ -39,8 +42,11 @@ pub fn take_turn(
                 ..Turn::new(seat, played)
             },
             Err(illegal) => {
-                let fault = Problem::new(FaultKind::Illegal, illegal.0).into_fault(launch);
-                play_fallback(in_play, question, launch, fault)?
+                let mut problem = Problem::new(FaultKind::Illegal, illegal.0);
+                if chosen.is_null() && question.protocol() == Protocol::Json {
+                    problem = problem.with_usual_advice(NULL_MOVE);
+                }
+                play_fallback(in_play, question, launch, problem.into_fault(launch))?
             }
         },
         Err(fault) => play_fallback(in_play, question, launch, fault)?,

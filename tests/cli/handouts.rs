@@ -7,7 +7,7 @@ use base64::Engine;
 use crate::common::*;
 
 /// A page, followed by the text of each replay that is packed in it.
-fn unpacked(page: &str) -> String {
+pub fn unpacked(page: &str) -> String {
     let mut text = page.to_owned();
     for rest in page.split("data-packed=\"").skip(1) {
         let (packed, _) = rest.split_once('"').unwrap();

@@ -6,6 +6,7 @@ mod support;
 
 mod adapters;
 mod admission;
+mod bot_mistakes;
 #[cfg(target_os = "linux")]
 mod cheating;
 mod classes;

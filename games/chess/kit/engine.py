@@ -30,5 +30,7 @@ def play(choose: Callable[[chess.Board, dict[str, int]], chess.Move]) -> None:
         elif command == "go":
             clock = {words[at]: int(words[at + 1]) for at in range(0, len(words) - 1, 2)}
             move = choose(board, clock)
+            if move is None:
+                sys.exit("your function returned `None`; is a `return` missing?")
             sys.stderr.flush()
             print("bestmove", move, file=replies)
