@@ -47,6 +47,17 @@ function launch(...words) {
 }
 
 /**
+ * Starts a command that launches programs, and kills it when the test ends.
+ * @param {Test} test
+ * @param {string[]} words
+ */
+function start(test, ...words) {
+  const started = spawn(BINARY, [...words, "--sandbox=basic"], { cwd: scratch, stdio: "ignore" });
+  test.after(() => started.kill("SIGKILL"));
+  return started;
+}
+
+/**
  * @param {string} name
  * @param {string} text
  */
@@ -152,12 +163,12 @@ function records(run) {
 }
 
 /** @typedef {{id: string, bots: string[], points: number[], winner: string, matches: string[], round: string}} Tie */
-/** @typedef {{name: string, decider: {by: string} | null}} Row */
+/** @typedef {{name: string, status: string | null, decider: {by: string} | null}} Row */
 
 /**
  * @param {string} run
  * @param {string[]} flags
- * @returns {{standings: Row[], bracket: Tie[], digest: string}}
+ * @returns {{standings: Row[], bracket: Tie[], rulings: object[], digest: string}}
  */
 function standings(run, ...flags) {
   return JSON.parse(botbout("standings", run, "--json", ...flags));
@@ -171,5 +182,5 @@ function teams(count, name = "Team") {
   return Array.from({ length: count }, (_, at) => `[[bot]]\nname = "${name} ${at}"\npath = "starter:random"\n`).join("");
 }
 
-const files = { NAMES, scratch, botbout, launch, write, tournament, teams, standings, records };
+const files = { NAMES, scratch, botbout, launch, start, write, tournament, teams, standings, records };
 module.exports = { ...files, IS_FIREFOX, onDisk, serve, stop, browse, sees, transcribe };

@@ -6,6 +6,7 @@ const fs = require("node:fs");
 const { before, test } = require("node:test");
 const { NAMES, scratch, botbout, launch, tournament, teams, standings } = require("./harness.cjs");
 const { IS_FIREFOX, onDisk, serve, browse, sees, transcribe } = require("./harness.cjs");
+const { stepTo } = require("./presenting.cjs");
 
 const STAGES = `[[stage]]
 format = "swiss"
@@ -128,7 +129,9 @@ test("a double elimination shows both sides, and its presenter tells nothing ear
   launch("run", "double");
   botbout("report", "double");
   await browse(onDisk("double/site/"), async (page) => {
-    await page.goto(`${onDisk("double/site/finals.html")}#step=999`);
+    await page.goto(onDisk("double/site/finals.html"));
+    await sees(page, "#announcement", "Next: ");
+    await stepTo(page, /Champion/);
     await sees(page, "#announcement", `Champion: ${standings("double").standings[0].name}`);
     assert.doesNotMatch((await page.textContent("#ladder")) ?? "", /reset/);
   });
