@@ -128,7 +128,7 @@ pub fn count(n: usize, noun: &str) -> String {
     match (n, noun.strip_suffix("ry")) {
         (1, _) => format!("1 {noun}"),
         (_, Some(stem)) => format!("{n} {stem}ries"),
-        _ if noun.ends_with("ch") => format!("{n} {noun}es"),
+        _ if noun.ends_with("ch") || noun.ends_with("ss") => format!("{n} {noun}es"),
         _ => format!("{n} {noun}s"),
     }
 }

@@ -89,7 +89,7 @@ fn summary(ladder: &SeasonLadder) -> Table {
         totals.mean_place.is_none().then_some(wins_draws_losses)
     };
     let mut table = Table::default();
-    table.column("#", rows, |row| Cell::number(row.rank));
+    table.column("#", rows, |row| Cell::maybe(row.earned_rank()));
     let moved = |row: &LadderRow| row.movement.rank_change.filter(|&places| places != 0);
     table
         .column("Moved", rows, |row| {

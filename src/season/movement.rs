@@ -8,8 +8,8 @@ use serde::Serialize;
 use super::{LadderRow, Season, SeasonRound};
 use crate::tournament::stage::round_to;
 
-/// The figures are `None` if there is nothing to compare: for a team that missed the round before,
-/// and in the first round of a period.
+/// The figures are `None` if there is nothing to compare: for a team that missed the round before
+/// or has no result yet, and in the first round of a period.
 #[derive(Clone, Copy, Default, Serialize)]
 pub struct Movement {
     pub entry_change: Option<EntryChange>,
@@ -44,7 +44,8 @@ impl fmt::Display for EntryChange {
 
 impl Movement {
     fn compare(&mut self, now: &LadderRow, before: &LadderRow) {
-        self.rank_change = Some(before.rank as i64 - now.rank as i64);
+        let ranks = now.earned_rank().zip(before.earned_rank());
+        self.rank_change = ranks.map(|(now, before)| before as i64 - now as i64);
         if now.has_figure() && before.has_figure() {
             self.rating_change = Some(round_to(now.rating - before.rating, 1));
             let scores = now.score.zip(before.score);

@@ -79,6 +79,11 @@ pub struct LadderRow {
 }
 
 impl LadderRow {
+    /// Its rank, unless its version has no result yet.
+    pub fn earned_rank(&self) -> Option<usize> {
+        (self.status.is_some() || self.record.played > 0).then_some(self.rank)
+    }
+
     /// Whether its rating or mean score rests on any match, and decides its rank.
     pub fn has_figure(&self) -> bool {
         self.status.is_none() && (self.record.rated > 0 || self.score.is_some())
@@ -240,7 +245,8 @@ impl Season {
         let mut scores = by_score.map(|_| self.mean_scores(last).into_iter());
 
         let mut counted_rounds: BTreeMap<_, Vec<u32>> = BTreeMap::new();
-        for round in self.period_through(last) {
+        let period = self.period_through(last);
+        for round in period.filter(|round| round.standings.has_begun) {
             for part in round.parts.iter().filter(|part| !part.is_disqualified) {
                 let numbers = counted_rounds.entry((part.team, part.version));
                 numbers.or_default().push(round.number);

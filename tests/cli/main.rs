@@ -61,6 +61,7 @@ mod schemas;
 mod scores;
 mod scratch;
 mod season;
+mod season_pages;
 mod secrets;
 mod set_aside;
 mod shards;

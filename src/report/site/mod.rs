@@ -33,7 +33,7 @@ use crate::season::SeasonRound;
 use crate::tournament::BotId;
 use crate::tournament::ledger::Ledger;
 use crate::tournament::run::{Facts, Run};
-use crate::tournament::stage::{SeriesResults, StageResults};
+use crate::tournament::stage::StageResults;
 
 /// What a site shows only on request.
 #[derive(Debug, Clone, Copy, Default)]
@@ -163,29 +163,6 @@ impl<'a> RunSite<'a> {
     fn name(&self) -> &str {
         let stored = &self.run.plan.settings.name;
         self.season.map_or(stored, |round| &round.name)
-    }
-
-    /// The name of the round at `index` of a stage. A practice round's own rounds are its steps.
-    fn round_name(&self, results: &StageResults<'_>, index: usize) -> String {
-        if self.is_practice {
-            format!("step {}", index + 1)
-        } else {
-            results.round_name(index).to_string()
-        }
-    }
-
-    /// The name under which a series of the round at `index` is shown.
-    fn series_name(
-        &self,
-        results: &StageResults<'_>,
-        index: usize,
-        series: &SeriesResults<'_>,
-    ) -> String {
-        if self.is_practice {
-            self.round_name(results, index)
-        } else {
-            results.series_name(index, series).to_string()
-        }
     }
 
     fn has_field(&self) -> bool {

@@ -122,7 +122,7 @@ pub fn context(site: &RunSite<'_>, id: MatchId) -> MatchContext {
         title: Some(format!(
             "Stage {} · {} · match {}",
             id.stage,
-            site.series_name(results, round, series),
+            results.series_name(round, series),
             id.number
         )),
         page: Some(pages::series_link(results, round, series)),

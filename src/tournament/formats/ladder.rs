@@ -13,8 +13,8 @@ use crate::games::MAX_SEATS;
 use crate::tournament::BotId;
 use crate::tournament::pairing::ladder::{self, Belief, LadderRound, SeriesQuota, version_1};
 use crate::tournament::stage::{
-    Criterion, DrawnSeries, ExplainedSum, FormatKind, NextDraw, RankedBot, Scoring, SettingRange,
-    Stage, StageFormat, StageResults,
+    Criterion, DrawnSeries, ExplainedSum, FormatKind, NextDraw, RankedBot, RoundName, Scoring,
+    SettingRange, Stage, StageFormat, StageResults,
 };
 use crate::tournament::standings::Meetings;
 use crate::tournament::tiebreak::{self, Tiebreak};
@@ -159,6 +159,10 @@ impl StageFormat for LadderFormat {
         self.points
             .of(results, tiebreak::PairingSystem::RoundRobin)
             .explain(placed)
+    }
+
+    fn round_name(&self, number: usize) -> RoundName {
+        RoundName::Step(number)
     }
 
     fn bounds(&self, _stage: &Stage) -> Vec<SettingRange> {

@@ -43,6 +43,8 @@ pub enum BracketSide {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum RoundName {
     Numbered(usize),
+    /// A round within a season's practice round.
+    Step(usize),
     QuarterFinals,
     SemiFinals,
     Final,
@@ -61,6 +63,7 @@ impl RoundName {
     pub fn side(self) -> BracketSide {
         match self {
             Self::Numbered(_)
+            | Self::Step(_)
             | Self::QuarterFinals
             | Self::SemiFinals
             | Self::Final
@@ -74,7 +77,9 @@ impl RoundName {
     /// The name as it reads after "in": "round 2" or "the final".
     pub fn in_a_sentence(self) -> String {
         match self {
-            Self::Numbered(_) | Self::Winners(_) | Self::Losers(_) => self.to_string(),
+            Self::Numbered(_) | Self::Step(_) | Self::Winners(_) | Self::Losers(_) => {
+                self.to_string()
+            }
             _ => format!("the {self}"),
         }
     }
@@ -84,6 +89,7 @@ impl fmt::Display for RoundName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Numbered(number) => write!(f, "round {number}"),
+            Self::Step(number) => write!(f, "step {number}"),
             Self::QuarterFinals => f.write_str("quarter-finals"),
             Self::SemiFinals => f.write_str("semi-finals"),
             Self::Final => f.write_str("final"),

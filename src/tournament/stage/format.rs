@@ -6,7 +6,9 @@ use std::ops::RangeInclusive;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Criterion, Elimination, ExplainedSum, RankedBot, Scoring, Stage, StageResults};
+use super::{
+    Criterion, Elimination, ExplainedSum, RankedBot, RoundName, Scoring, Stage, StageResults,
+};
 use crate::error::Error;
 use crate::tournament::BotId;
 
@@ -34,6 +36,11 @@ pub trait StageFormat: ToJson + Debug + Send + Sync {
     /// Its settings in a few words, if they are worth a place in a heading.
     fn describe(&self) -> Option<String> {
         None
+    }
+
+    /// The name of a round, counted from 1. A bracket names its own rounds.
+    fn round_name(&self, number: usize) -> RoundName {
+        RoundName::Numbered(number)
     }
 
     /// The allowed range of each numeric setting.

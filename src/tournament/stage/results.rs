@@ -82,9 +82,10 @@ impl<'a> StageResults<'a> {
 
     /// A round's name, from its index.
     pub fn round_name(&self, index: usize) -> RoundName {
-        self.outline
-            .get(index)
-            .map_or(RoundName::Numbered(index + 1), |round| round.name)
+        match self.outline.get(index) {
+            Some(round) => round.name,
+            None => self.stage.format.round_name(index + 1),
+        }
     }
 
     /// The name under which a series of the round at `index` is shown.

@@ -252,7 +252,7 @@ fn stage_part(
             .iter()
             .zip(&totals)
             .partition(|&(&entrant, _)| entrant == bot);
-        let name = capitalised(&site.series_name(results, round, series));
+        let name = capitalised(&results.series_name(round, series).to_string());
         SeriesRow {
             round: PageLink {
                 text: name,

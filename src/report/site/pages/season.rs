@@ -30,6 +30,7 @@ struct LadderPage<'a> {
     ladder: &'a SeasonLadder,
     lines: Vec<LadderLine<'a>>,
     coverage: String,
+    record_heading: &'static str,
     /// The position of rating 0 on the scale, in percent.
     zero: String,
     searchable: bool,
@@ -98,6 +99,9 @@ fn round_summary(round: &SeasonRound) -> String {
     } else if !round.standings.complete {
         parts.push("unfinished".into());
     }
+    if !round.standings.rulings.is_empty() {
+        parts.push(text::count(round.standings.rulings.len(), "ruling"));
+    }
     if !round.changes.is_empty() {
         let changes = round.changes.join("; ");
         parts.push(format!("begins period {}: {changes}", round.period));
@@ -138,6 +142,7 @@ impl SeasonView<'_> {
             ladder,
             lines: lines.collect(),
             coverage: coverage(ladder),
+            record_heading: versions::record_heading(ladder.standings.iter().map(|row| row.record)),
             zero: scale.along(0.0),
             searchable: ladder.standings.len() > table::MOST_WITHOUT_SEARCH,
             last_final: season

@@ -47,7 +47,7 @@ impl StageHeading {
         tabs.extend(
             (1..=results.rounds.len())
                 .filter(is_nearby)
-                .map(|round| round_link(site, results, round, here)),
+                .map(|round| round_link(results, round, here)),
         );
 
         let title = format!("{title}, stage {number}");
@@ -70,24 +70,19 @@ fn table_name(site: &RunSite<'_>) -> &'static str {
     }
 }
 
-fn round_link(
-    site: &RunSite<'_>,
-    results: &StageResults<'_>,
-    round: usize,
-    here: &Address,
-) -> PageLink {
+fn round_link(results: &StageResults<'_>, round: usize, here: &Address) -> PageLink {
     PageLink::new(
-        round_name(site, results, round - 1),
+        round_name(results, round - 1),
         &Address::Round(results.number, round),
         here,
     )
 }
 
-fn round_name(site: &RunSite<'_>, results: &StageResults<'_>, index: usize) -> String {
+fn round_name(results: &StageResults<'_>, index: usize) -> String {
     if results.stage.is_solo() {
         "Matches".into()
     } else {
-        capitalised(&site.round_name(results, index))
+        capitalised(&results.round_name(index).to_string())
     }
 }
 
@@ -109,7 +104,7 @@ fn cards(
     round: usize,
 ) -> (String, Vec<SeriesCard>) {
     (
-        round_name(site, results, round),
+        round_name(results, round),
         results.rounds[round]
             .iter()
             .map(|series| SeriesCard::new(site, results, series))
@@ -130,7 +125,7 @@ pub fn stage(site: &RunSite<'_>, results: &StageResults<'_>) -> Result<Vec<u8>> 
     }
     let mut index = Vec::new();
     if rounds > NEARBY_ROUNDS {
-        index.extend((1..=rounds).map(|round| round_link(site, results, round, &here)));
+        index.extend((1..=rounds).map(|round| round_link(results, round, &here)));
     }
 
     html(&StagePage {

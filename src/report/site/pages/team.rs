@@ -73,11 +73,12 @@ impl SeasonView<'_> {
         self.season.rounds.iter().rev().filter_map(notice).collect()
     }
 
-    /// A team's rank and its rating or mean score, if it is on the ladder. Its version is among
+    /// A team's rank and its rating or mean score, if it has them. Its version is among
     /// them unless a final has been played since, perhaps by another version.
     pub(super) fn ladder_tiles(&self, team: usize) -> Option<TileGroup> {
         let ladder = self.ladder;
         let row = ladder.standings.iter().find(|row| row.team == team)?;
+        let rank = row.earned_rank()?;
         let mut remark = format!("of {}", ladder.standings.len());
         if row.status.is_some() {
             remark.push_str(", disqualified");
@@ -85,7 +86,7 @@ impl SeasonView<'_> {
             remark.push_str(&format!(", {moved}"));
         }
 
-        let mut tiles = vec![FigureTile::new("Ladder", row.rank.to_string(), remark)];
+        let mut tiles = vec![FigureTile::new("Ladder", rank.to_string(), remark)];
         tiles.extend(self.figure_tile(row));
         let latest = self.season.rounds.last().filter(|round| !round.is_final);
         tiles.extend(latest.and_then(|round| version_tile(self.season, round, team)));

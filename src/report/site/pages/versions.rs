@@ -13,6 +13,7 @@ const HASH_LENGTH: usize = 12;
 #[template(config = "src/report/site/askama.toml", path = "versions.html")]
 pub struct VersionsTable {
     versions: Vec<VersionRow>,
+    record_heading: &'static str,
     /// False for a team with an alias, whose hashes are withheld.
     has_hashes: bool,
 }
@@ -42,7 +43,9 @@ impl VersionsTable {
             });
         }
         let has_hashes = versions.iter().any(|version| !version.hash.is_empty());
+        let record_heading = record_heading(versions.iter().filter_map(|it| it.practice));
         (!versions.is_empty()).then_some(Self {
+            record_heading,
             versions,
             has_hashes,
         })
@@ -65,15 +68,18 @@ fn rounds_played(season: &Season, team: usize, version: usize) -> String {
         let result = round.result_of(team);
         result.is_some_and(|(part, _)| part.version == version)
     };
-    let practice = season.practice().filter(has_played);
-    let numbers = Vec::from_iter(practice.map(|round| round.number));
+    let (practice, others): (Vec<_>, Vec<_>) = season
+        .rounds
+        .iter()
+        .filter(has_played)
+        .partition(|round| !round.is_final && round.standings.has_begun);
+    let numbers = Vec::from_iter(practice.iter().map(|round| round.number));
 
     let mut parts = Vec::new();
     if !numbers.is_empty() {
         parts.push(list_rounds(&numbers));
     }
-    let finals = season.rounds.iter().filter(|round| round.is_final);
-    for round in finals.filter(has_played) {
+    for round in others {
         let state = if round.standings.has_begun {
             ""
         } else {
@@ -82,6 +88,15 @@ fn rounds_played(season: &Season, team: usize, version: usize) -> String {
         parts.push(format!("{}{state}", round.title));
     }
     parts.join("; ")
+}
+
+/// The heading of a column that has the [`record`] of each of `totals`.
+pub fn record_heading(mut totals: impl Iterator<Item = VersionTotals>) -> &'static str {
+    if totals.any(|it| it.mean_place.is_some()) {
+        "Results"
+    } else {
+        "W–D–L"
+    }
 }
 
 /// A version's wins, draws and losses, or its mean place.

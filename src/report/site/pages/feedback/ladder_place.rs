@@ -1,9 +1,9 @@
 //! Explains a team's place on the ladder to that team.
 
 use crate::report::ladder::figure_change;
+use crate::report::site::pages::table;
 use crate::report::site::pages::team::figure_coverage;
-use crate::report::site::pages::{table, versions};
-use crate::season::{LadderRow, SeasonLadder};
+use crate::season::{LadderRow, SeasonLadder, list_rounds};
 use crate::text;
 
 /// The paragraphs of the explanation. There are none if the team is not on the ladder.
@@ -70,13 +70,23 @@ fn ranking_rule(ladder: &SeasonLadder, own: &LadderRow) -> String {
 
 fn results(own: &LadderRow) -> String {
     let totals = &own.record;
+    let record = match totals.mean_place {
+        Some(place) => format!("a mean place of {place:.2}"),
+        None => format!(
+            "{}, {} and {}",
+            text::count(totals.wins, "win"),
+            text::count(totals.draws, "draw"),
+            text::count(totals.losses, "loss")
+        ),
+    };
     let mut sentences = format!(
-        "Its results there, after rulings: {}.",
-        versions::record(totals)
+        "After rulings, v{} has {record} in {}.",
+        own.version,
+        list_rounds(&own.rounds)
     );
     if own.score.is_none() && totals.rated < totals.played {
         sentences.push_str(&format!(
-            " They include {} that a ruling decided, which the rating leaves out.",
+            " That includes {} that a ruling decided, which the rating leaves out.",
             text::count(totals.played - totals.rated, "match")
         ));
     }

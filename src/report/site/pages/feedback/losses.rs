@@ -98,7 +98,8 @@ impl<'a> LossFinder<'a> {
             return Some(self.standings.row_of(bot)?.rank);
         };
         let name = self.site.run.plan.name(bot);
-        Some(ladder.standings.iter().find(|row| row.name == name)?.rank)
+        let row = ladder.standings.iter().find(|row| row.name == name)?;
+        row.earned_rank()
     }
 
     /// The match as a loss, if it was played and still counts as one. A match that the bot loses
