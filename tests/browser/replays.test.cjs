@@ -2,8 +2,9 @@
 "use strict";
 
 const assert = require("node:assert/strict");
+const fs = require("node:fs");
 const { test } = require("node:test");
-const { NAMES, botbout, launch, write, tournament, onDisk, browse, sees, records } = require("./harness.cjs");
+const { NAMES, scratch, botbout, launch, write, tournament, onDisk, browse, sees, records } = require("./harness.cjs");
 
 /**
  * Clicks the step button until the match is over, and gives the number of different pictures on the way.
@@ -22,15 +23,15 @@ function stepToTheEnd(page) {
 
 const duel = '[[stage]]\nformat = "round-robin"\nmatches = 1\n';
 const GAMES = [
-  { game: "battleship", seats: 2, stages: duel, painter: "battleship" },
-  { game: "pets", seats: 5, stages: `${duel}seats = 5\n`, painter: "pets" },
-  { game: "tactics", seats: 2, stages: duel, painter: "tactics" },
+  { game: "battleship", seats: 2, stages: duel, painter: "battleship", measure: "Hits made" },
+  { game: "pets", seats: 5, stages: `${duel}seats = 5\n`, painter: "pets", measure: "Lives" },
+  { game: "tactics", seats: 2, stages: duel, painter: "tactics", measure: "HP" },
   { game: "turf", seats: 2, stages: duel, painter: "vgdl" },
   { game: "vault", seats: 1, stages: '[[stage]]\nformat = "solo"\nmatches = 1\n', painter: "vgdl" },
   { game: `${__dirname}/../../games/connect-four`, seats: 2, stages: duel, painter: "generic" },
 ];
 
-for (const [index, { game, seats, stages, painter }] of GAMES.entries()) {
+for (const [index, { game, seats, stages, painter, measure = "Score" }] of GAMES.entries()) {
   test(`a match of ${game.split("/").pop()} steps to its recorded result in every view`, async () => {
     const run = `game-${index}`;
     tournament(run, game, Array(Math.max(2, seats)).fill("starter:random"), stages);
@@ -50,11 +51,26 @@ for (const [index, { game, seats, stages, painter }] of GAMES.entries()) {
         const count = game === "turf" ? turns.length / 2 : turns.length;
         assert.equal(await page.textContent("#turn"), `${painter === "vgdl" ? "Tick" : "Turn"} ${count} of ${count}`);
         const shown = await page.locator("#seats li").allTextContents();
-        const line = (/** @type {{name: string}} */ { name }, /** @type {number} */ seat) =>
-          `${seat}${name}place ${result.places[seat]}, score ${result.scores[seat]}`;
-        assert.deepEqual(shown, players.map(line));
+        const byPlace = [...players.keys()].sort((a, b) => result.places[a] - result.places[b]);
+        const place = (/** @type {number} */ seat) => (seats > 1 ? ["1st", "2nd", "3rd", "4th", "5th"][result.places[seat] - 1] : "");
+        assert.deepEqual(shown, byPlace.map((seat) => `${place(seat)}${seat}${players[seat].name}${measure} ${result.scores[seat]}`));
       }
       assert.equal(await page.locator("main img, #players b, #caption *").count(), 0);
+    });
+  });
+}
+
+for (const run of ["battleship", "pets", "tactics", "vgdl", "own-game", "text-game"]) {
+  test(`a replay of the ${run} run that an earlier release stored steps to its result`, async () => {
+    fs.cpSync(`${__dirname}/../runs/${run}`, `${scratch}/${run}`, { recursive: true });
+    assert.equal(JSON.parse(launch("report", run, "--json", "--with-output")).unreplayable, 0);
+    const all = records(run);
+    const { id, players } = all.find(({ turns }) => turns.some((/** @type {any} */ it) => it.fault)) ?? all[0];
+    await browse(onDisk(`${run}/site/`), async (page) => {
+      await page.goto(`${onDisk(`${run}/site/replay.html`)}?match=${id}`);
+      await page.locator("#picture .paint-stage").waitFor();
+      assert.ok((await stepToTheEnd(page)) > 1);
+      assert.equal(await page.locator("#seats .ranked").count(), players.length);
     });
   });
 }

@@ -4,44 +4,8 @@
 const assert = require("node:assert/strict");
 const fs = require("node:fs");
 const { test } = require("node:test");
-const { scratch, botbout, launch, write, onDisk, browse, sees } = require("./harness.cjs");
-
-/** @typedef {import("playwright-core").Page} Page */
-
-const GAMES = `${__dirname}/../../games`;
-
-/**
- * Plays a match, and opens its page.
- * @param {string} name
- * @param {string[]} words
- * @param {(page: Page) => Promise<void>} use
- */
-function watch(name, words, use) {
-  launch("play", ...words, "--seed=3", `--record=${name}.json`);
-  launch("show", `${name}.json`, `--html=${name}.html`, "--with-output");
-  return browse(onDisk(`${name}.html`), async (page) => {
-    await page.setViewportSize({ width: 1920, height: 1080 });
-    await page.goto(onDisk(`${name}.html`));
-    await page.locator("#picture .paint-stage").waitFor();
-    await use(page);
-  });
-}
-
-/**
- * Steps to the end, and gives all that the page said on the way and every class that it drew.
- * @param {Page} page
- */
-function everything(page) {
-  return page.evaluate(() => {
-    const seen = new Set();
-    for (document.getElementById("first")?.click(); !document.querySelector("#verdict:not(:empty)"); ) {
-      document.getElementById("forward")?.click();
-      for (const part of document.querySelectorAll("#caption, #inspector:not([hidden]), .paint-chatter")) seen.add(part.textContent);
-      for (const shape of document.querySelectorAll(".paint-canvas [class]")) seen.add(shape.getAttribute("class"));
-    }
-    return [...seen, document.querySelector("aside")?.innerText].join("\n");
-  });
-}
+const { scratch, botbout, write, sees } = require("./harness.cjs");
+const { GAMES, watch, everything } = require("./watching.cjs");
 
 test("a fault shows what the bot was given, and neither its rival nor the room is told its words", async () => {
   write("noisy.sh", "#!/bin/sh\necho MY-MOVE; echo MY-SECRET >&2\n");
@@ -75,17 +39,6 @@ test("a seat is not shown the enemy's plans, nor the room the teams' messages", 
   });
 });
 
-test("a forfeit is announced, and there is one winner", async () => {
-  write("mute.sh", "#!/bin/sh\n");
-  write("strict.toml", 'game = "pets"\nbots = ["mute.sh"]\n[limits]\nmax_faults = 1\n');
-  await watch("forfeit", ["pets", "mute.sh", "starter:random", "starter:random", "--tournament=strict.toml"], async (page) => {
-    assert.match(await everything(page), /mute forfeits, with too many faults/);
-    assert.doesNotMatch((await page.textContent("#caption")) ?? "", /wins/);
-    await sees(page, "#verdict", /^starter:random #\d wins$/);
-    await sees(page, "#seats", "forfeited");
-  });
-});
-
 for (const [game, seats, telling] of /** @type {[string, number, RegExp][]} */ ([
   ["gemrush", 2, /banks \d gems[^]*paint-glide|paint-glide[^]*banks \d gems/],
   ["beacon", 2, /paint-beam/],
@@ -94,7 +47,7 @@ for (const [game, seats, telling] of /** @type {[string, number, RegExp][]} */ (
   [`${GAMES}/connect-four`, 2, /paint-glide/],
 ])) {
   const name = game.split("/").pop() ?? "";
-  test(`${name} fills the window, tells what happens, and is over in about a minute`, async () => {
+  test(`${name} fills the window, and tells what happens`, async () => {
     const bots = Array(seats).fill(game === name ? "starter:greedy" : "starter:random");
     await watch(name, [game, ...bots], async (page) => {
       for (const [width, height, share] of [[390, 800, 0.3], [1920, 1080, 0.55]]) {
@@ -105,8 +58,6 @@ for (const [game, seats, telling] of /** @type {[string, number, RegExp][]} */ (
       }
       assert.match(await everything(page), telling);
       assert.doesNotMatch(await page.innerText("#log"), /plays (UP|DOWN|LEFT|RIGHT|NIL)/);
-      const seconds = await page.evaluate("Film.unpack(document.body.dataset.packed).then((it) => it.timeline(null).times.at(-1) / 1000)");
-      assert.ok(Number(seconds) < 61 && (game !== name || Number(seconds) > 45), String(seconds));
     });
   });
 }

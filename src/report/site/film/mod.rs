@@ -19,7 +19,7 @@ use self::sent::InputBudget;
 use super::scenes::{SceneEncoder, close};
 use crate::error::{Error, Result};
 use crate::games::{Game, MAX_SEATS, Match, Scene, Seat};
-use crate::record::{Discrepancy, Head, Record, millis};
+use crate::record::{Discrepancy, ForfeitCause, Head, Record, millis};
 use crate::referee::Question;
 use crate::text;
 
@@ -110,7 +110,8 @@ impl<'a> FilmHeader<'a> {
     /// How forfeits decided the match, if they did. `last` is its final position.
     fn closing(&self, last: &dyn Match) -> Result<Option<String>> {
         let verdict = &self.verdict;
-        let ends_it = |remark: &TurnRemark<'_>| remark.forfeits && remark.turn == self.turns.len();
+        let ends_it =
+            |remark: &TurnRemark<'_>| remark.forfeits.is_some() && remark.turn == self.turns.len();
         if self.remarks.last().is_some_and(ends_it) {
             return Ok(Some(format!("A forfeit ends the match. {verdict}.")));
         }
@@ -170,7 +171,10 @@ pub fn pack(
             return Ok(Err(discrepancy));
         }
         if let Some(mut remark) = remark {
-            remark.forfeits = !turn.absent && in_play.has_forfeited(turn.seat);
+            if !turn.absent && in_play.has_forfeited(turn.seat) {
+                let cause = head.players[turn.seat.0].usage.forfeit_cause(&head.limits);
+                remark.forfeits = cause.map(ForfeitCause::words);
+            }
             header.remarks.push(remark);
         }
         steps.push(',');

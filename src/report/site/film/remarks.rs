@@ -26,8 +26,9 @@ pub struct TurnRemark<'a> {
     pub scene: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     fallback: Option<String>,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub forfeits: bool,
+    /// Why the seat forfeits, if it does so in this turn.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub forfeits: Option<&'static str>,
 }
 
 pub fn remark(number: usize, turn: &Turn, output: ShownOutput) -> Option<TurnRemark<'_>> {
@@ -42,7 +43,7 @@ pub fn remark(number: usize, turn: &Turn, output: ShownOutput) -> Option<TurnRem
         sent: None,
         scene: None,
         fallback: None,
-        forfeits: false,
+        forfeits: None,
     };
     let faulty = |kind, cause| TurnRemark {
         fault: Some(kind),

@@ -6,6 +6,9 @@
 const Plates = (() => {
   const { html, labelled, path, icon, seatClass, HEART } = Drawing;
 
+  /** The width of an average bold letter in a wide font, in ems. */
+  const LETTER_WIDTH = 0.72;
+
   /**
    * What a plate says about its seat.
    * @typedef {object} PlateContent
@@ -44,11 +47,30 @@ const Plates = (() => {
 
   /**
    * @param {string} words
-   * @returns {HTMLElement} A name that wraps only at spaces and after punctuation.
+   * @returns {(Node | string)[]} The text, which may wrap after punctuation as well as at spaces.
+   */
+  function wrappable(words) {
+    const parts = words.split(/(?<=[:_/.])/);
+    return parts.flatMap((part, at) => (at > 0 ? [html("wbr", ""), part] : [part]));
+  }
+
+  /**
+   * @param {string} words
+   * @returns {HTMLElement} A name that is never split inside a word.
    */
   function wholeName(words) {
-    const parts = words.split(/(?<=[:_/.])/);
-    return html("bdi", "", ...parts.flatMap((part, at) => [at > 0 && html("wbr", ""), part]));
+    return html("bdi", "", ...wrappable(words));
+  }
+
+  /**
+   * Tells the style sheet how much room these names need, so that no word of them has to be cut.
+   * @param {HTMLElement} element
+   * @param {string[]} names
+   */
+  function makeRoomFor(element, names) {
+    const words = names.flatMap((it) => it.split(/\s|(?<=[-:_/.])/));
+    const letters = Math.max(1, ...words.map((word) => word.length));
+    element.style.setProperty("--paint-longest-word", `${letters * LETTER_WIDTH}`);
   }
 
   /**
@@ -60,6 +82,7 @@ const Plates = (() => {
     const number = labelled(html("span", "number", String(seat)), `Seat ${seat}`);
     const element = html("div", "title", number, wholeName(nameOf(names, seat)));
     element.title = nameOf(names, seat);
+    makeRoomFor(element, [element.title]);
     return element;
   }
 
@@ -162,7 +185,7 @@ const Plates = (() => {
     return change < 0 ? `\u2212${-change}` : `+${change}`;
   }
 
-  const names = { nameOf, name, wholeName, title };
+  const names = { nameOf, name, wrappable, wholeName, makeRoomFor, title };
   const numbers = { figure, signed, score, hearts };
   return { ...names, ...numbers, chip, status, plate, arena, legend };
 })();

@@ -1,6 +1,6 @@
 // Chooses the painter for a scene.
 
-/* global Drawing */
+/* global Drawing, Plates */
 /* exported Painters */
 
 /**
@@ -74,7 +74,9 @@ const Painters = (() => {
   function paint(game, scene, options) {
     const [kind, painter] = painterOf(game, scene);
     const { label, parts } = painter.paint(scene, options);
-    return labelled(html("div", "picture", html("div", `stage ${kind}`, ...parts)), label, "group");
+    const stage = html("div", `stage ${kind}`, ...parts);
+    Plates.makeRoomFor(stage, options.names);
+    return labelled(html("div", "picture", stage), label, "group");
   }
 
   /**

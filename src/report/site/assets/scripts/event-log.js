@@ -40,7 +40,7 @@ class EventLog {
     const frame = timeline.frames[index];
     /** @type {(seat: number, name: string) => HTMLElement} */
     const mention = (seat, name) => {
-      const element = Page.make("bdi", `mention seat-${seat}`, name);
+      const element = Page.make("span", `mention seat-${seat}`, Plates.wholeName(name));
       element.dataset.seat = String(seat);
       return element;
     };

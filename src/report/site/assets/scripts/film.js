@@ -37,7 +37,7 @@
  * @property {FilmInput} [sent]
  * @property {string} [scene] the position that the bot was given, unless it is the previous scene
  * @property {string} [fallback]
- * @property {boolean} [forfeits]
+ * @property {string} [forfeits] why the seat forfeits, if it does so in this turn
  */
 
 /**
@@ -165,14 +165,23 @@ class Film {
     );
   }
 
+  /** What the result's scores count: the same as the plates, if those end on the same numbers. */
+  scoreMeasure() {
+    const { frames, end } = this.timeline(null);
+    const { scores, measure } = frames[end];
+    const isSame = String(scores?.map(Plates.figure)) === String(this.about.scores);
+    return isSame ? measure : "Score";
+  }
+
   /** A line for each seat with its result, in the order of their places. */
   ranking() {
     const { places, scores, forfeited } = this.about;
+    const measure = this.scoreMeasure();
     const line = (/** @type {number} */ seat) => {
       // There are at most 16 seats. A seat that plays alone has no place to speak of.
       const suffix = ["st", "nd", "rd"][places[seat] - 1] ?? "th";
       const place = places.length > 1 ? Page.make("b", "place", places[seat] + suffix) : "";
-      const words = `score ${scores[seat]}${forfeited[seat] ? ", forfeited" : ""}`;
+      const words = `${measure} ${scores[seat]}${forfeited[seat] ? ", forfeited" : ""}`;
       return Page.make("span", "ranked", place, this.label(seat), Page.make("span", "result", words));
     };
     return [...places.keys()].sort((a, b) => places[a] - places[b]).map(line);

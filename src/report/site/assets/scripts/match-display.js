@@ -5,6 +5,8 @@
 class MatchDisplay {
   /** The graph in the presenter is at least this many frames wide. */
   static SHORTEST_GRAPH = 60;
+  /** A caption with more letters than this does not fit on a phone at the usual size. */
+  static LONG_CAPTION = 100;
 
   /**
    * @param {Timeline} timeline
@@ -42,8 +44,9 @@ class MatchDisplay {
     });
     picture.style.setProperty("--paint-time", `${Math.max(0, Math.min(ms ?? 250, 700))}ms`);
     Page.find("picture").replaceChildren(picture);
-    Page.find("caption").textContent =
-      ms === undefined ? frame.caption : timeline.pace.captions[index];
+    const caption = ms === undefined ? frame.caption : timeline.pace.captions[index];
+    Page.find("caption").textContent = caption;
+    Page.find("caption").classList.toggle("long", caption.length > MatchDisplay.LONG_CAPTION);
     if (!this.seek) this.graph.plot(index, Math.max(index * 1.1, MatchDisplay.SHORTEST_GRAPH));
     else if (this.at < 0) this.graph.plot(timeline.end, timeline.end);
     Page.find("graph").style.setProperty("--played", `${(100 * index) / timeline.end}%`);
@@ -60,7 +63,7 @@ class MatchDisplay {
    */
   static banner(words, seat = -1, lines = []) {
     Object.assign(Page.find("banner"), { hidden: !words, className: `seat-${seat}` });
-    Page.find("verdict").textContent = words;
+    Page.find("verdict").replaceChildren(...(words ? Plates.wrappable(words) : []));
     Page.find("seats").replaceChildren(...lines.map((line) => Page.make("li", "", line)));
   }
 

@@ -12,6 +12,9 @@ class Pace {
   static SHORTEST_BEAT_MS = 400;
   static LONGEST_BEAT_MS = 900;
   static NOTABLE_BEAT_MS = 800;
+  /** A notable frame with a long caption stays this long for each letter, up to a limit. */
+  static LETTER_MS = 22;
+  static LONGEST_READING_MS = 4000;
   /** A routine stretch may take this long, or its share of `ROUTINE_MS` if that is more. */
   static STRETCH_MS = 10_000;
   /** A routine frame with less time than this gives its time to the next one. */
@@ -33,8 +36,8 @@ class Pace {
     const wanted = Math.max(Pace.ROUTINE_MS / total, Pace.SHORTEST_BEAT_MS);
     const beat = Math.min(wanted, Pace.LONGEST_BEAT_MS);
     /** Each frame's time at normal speed. With 0, only stepping reaches it. */
-    this.durations = frames.map(({ notable, weight }, index) =>
-      notable ? Math.max(1, weight) * Math.max(beat, Pace.NOTABLE_BEAT_MS) : weights[index] * beat,
+    this.durations = frames.map((frame, index) =>
+      frame.notable ? Pace.notableTime(frame, beat) : weights[index] * beat,
     );
     /** Each frame's caption while the match plays. */
     this.captions = frames.map(({ notable, summary, caption }) => (!notable && summary) || caption);
@@ -45,6 +48,16 @@ class Pace {
       this.fitStretch(start, end, total * beat);
       start = end + 1;
     }
+  }
+
+  /**
+   * @param {Frame} frame
+   * @param {number} beat
+   */
+  static notableTime({ weight, caption }, beat) {
+    const byWeight = Math.max(1, weight) * Math.max(beat, Pace.NOTABLE_BEAT_MS);
+    const toRead = Math.min(caption.length * Pace.LETTER_MS, Pace.LONGEST_READING_MS);
+    return Math.max(byWeight, toRead);
   }
 
   /**

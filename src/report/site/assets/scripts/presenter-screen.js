@@ -96,9 +96,9 @@ class PresenterScreen {
    * @param {FinalsStep} step
    */
   drawScore(show, { series, match }) {
-    const about = this.display?.timeline.film.about;
+    const film = this.display?.timeline.film;
     // In seat order, each name has the side and colour of its pieces in this match.
-    const seating = about?.names ?? series.names;
+    const seating = film?.about.names ?? series.names;
     const { matches } = show.soFar(series);
     const side = (/** @type {string} */ name, /** @type {number} */ seat) => {
       const points = matches.at(-1)?.points[series.names.indexOf(name)] ?? "0";
@@ -107,9 +107,9 @@ class PresenterScreen {
     Page.find("scoreboard").replaceChildren(...seating.map(side));
     if (!match || show.phase !== "result") return MatchDisplay.banner("");
 
-    const forfeited = seating.filter((_, seat) => about?.forfeited[seat]);
-    const notes = forfeited.map((name) => `${name} forfeited.`);
-    if (match.ruling) notes.push(match.ruling);
+    // A ruling replaces the places that the match was played to.
+    /** @type {(Node | string)[]} */
+    const notes = match.ruling ? [match.ruling] : (film?.ranking() ?? []);
     if (matches.length === series.matches.length) {
       const winners = series.winners.map((at) => series.names[at]).join(" and ");
       notes.push(series.on_seed ?? `${winners || "Nobody"} won the series.`);

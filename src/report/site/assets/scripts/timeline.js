@@ -130,17 +130,16 @@ class Timeline {
   }
 
   /**
-   * Adds a fallback move to the caption. The log shows only each seat's first fault and its
-   * forfeit.
+   * Adds a fault to the caption. The log shows only each seat's first fault and its forfeit.
    * @param {Frame} frame
    * @param {FilmRemark} fault
    */
   announce(frame, fault) {
     const seat = this.film.seatOf(fault);
     const name = this.film.about.names[seat];
-    const words = fault.forfeits
-      ? `${name} forfeits, with too many faults.`
-      : `A fallback is played for ${name}.`;
+    let words = `${name} has a fault.`;
+    if (fault.forfeits) words = `${name} forfeits, ${fault.forfeits}.`;
+    else if (fault.fallback) words = `A fallback is played for ${name}.`;
     frame.caption = `${words} ${frame.caption}`;
     if (fault.forfeits || !this.faulty.has(seat)) {
       Object.assign(frame, { notable: true, weight: frame.weight + 2 });
