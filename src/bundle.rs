@@ -117,6 +117,14 @@ pub fn create(
     ]);
 
     if let Some(program) = &loaded.rules_program {
+        let played = record.head.own_game.as_ref();
+        if played.is_some_and(|played| played.hash != program.hash) {
+            let cause =
+                "a bundle holds the exact rules of its match, and these are another release's";
+            return Err(
+                Error::input(cause).remedy("send the record itself, or play the match again")
+            );
+        }
         let game = program.files()?;
         let mut secrets = custom::event_files(&game.under("src"));
         secrets.extend(loaded.misplaced.clone());

@@ -23,6 +23,7 @@ class Match:
         self.last = "{seat 0} begins."
         self.four: list[tuple[int, int]] = []
         self.last_disc = ""
+        self.longest = [0, 0]
 
     def load(self, state: dict[str, Any]) -> None:
         """Restore the position from a seat's state. This lets bots use the simulator."""
@@ -53,8 +54,10 @@ class Match:
         for down, right in [(0, 1), (1, 0), (1, 1), (1, -1)]:
             ahead = self.run(row, column, down, right)
             behind = self.run(row, column, -down, -right)
+            self.longest[self.seat] = max(self.longest[self.seat], behind + 1 + ahead)
             if ahead + behind >= 3:
                 self.winner = self.seat
+                self.last = f"{{seat {self.seat}}} connects four with a disc in column {column}."
                 self.four = [(column + step * right, row + step * down) for step in (-behind, ahead)]
         self.seat = 1 - self.seat
         return self.status()
@@ -84,8 +87,8 @@ class Match:
         shapes += [{"shape": "line", "points": self.four, "size": 0.15, "colour": "white"}]
         grid = [[{EMPTY: "", "red": "X", "yellow": "O"}[cell] for cell in cells] for cells in self.board]
         labels = {"column_labels": list(range(width)), "row_labels": list(range(height))}
-        board = {"width": width, "height": height, "shapes": shapes, **labels, "grid": grid}
-        return {**board, "caption": self.last, "sides": ["moves first", "moves second"]}
+        board = {"width": width, "height": height, "shapes": shapes, **labels, "grid": grid, "graph": self.longest}
+        return {**board, "caption": self.last, "measure": "Longest line", "sides": ["moves first", "moves second"]}
 
 
 def main() -> None:

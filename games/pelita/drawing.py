@@ -53,7 +53,8 @@ def draw(maze: dict[str, Any], state: dict[str, Any] | None, story: Story, viewe
         shapes.append({"shape": "circle", "x": x, "y": y, "size": 0.3, "colour": "#f3dfa2"})
     for index, (x, y) in bots:
         grid[y][x] = LETTERS[index]
-        shapes.append({"shape": "circle", "id": index, "x": x, "y": y, "seat": index % 2, "label": LETTERS[index]})
+        bot = {"shape": "circle", "id": index, "size": 1.25, "seat": index % 2, "label": LETTERS[index]}
+        shapes.append({**bot, "x": x, "y": y})
     shapes += [{"shape": "knockout", "x": x, "y": y, "size": 1.8} for x, y in story.knockouts]
 
     text = "\n".join("".join(row) for row in grid)

@@ -11,6 +11,17 @@ use crate::games::{Game, Options, Setup};
 use crate::limits::{LaunchPer, Limits};
 use crate::record::CustomGameRef;
 
+/// The hashes that the examples in `games/` had in release 0.2.0. An upgrade replaces those
+/// folders, but their rules have changed only in how they are drawn and written.
+const EARLIER_EXAMPLES: [&str; 3] = [
+    // chess
+    "fbb9a3f46020d75e7b817d989682b14529f741541951b8d56444f591024cfd3c",
+    // connect-four
+    "2aaf6b4f485dcf580c1556fe1741cae0b7b344697518fafc256d8db757a65e74",
+    // tron
+    "64bb44451e8448f84e463ecc64b5383f80ce655c3aceb659f40186d3f26bacb2",
+];
+
 pub struct LoadedGame {
     pub setup: Setup,
     pub game: Box<dyn Game>,
@@ -162,6 +173,7 @@ impl LoadedGame {
         let adapted = wanted.source.as_deref();
         let adapted = adapted.and_then(|word| AdapterGame::parse(word, Path::new("")));
 
+        let may_be_upgraded = frozen.is_none() && EARLIER_EXAMPLES.contains(&wanted.hash.as_str());
         let (program, runner) = match (frozen, folder, adapted) {
             (Some(files), ..) => {
                 let runner = runner()?;
@@ -178,7 +190,14 @@ impl LoadedGame {
             (None, None, None) => return Err(missing("whose rules are not here")),
         };
         if program.hash != wanted.hash {
-            return Err(missing("which has changed since"));
+            if !may_be_upgraded {
+                return Err(missing("which has changed since"));
+            }
+            venue.replacements.note_difference(
+                "the match was played with an example game of Botbout 0.2.0, and is replayed with \
+                 the version that is now in its folder"
+                    .into(),
+            );
         }
         runner.executable_of(&program, "the game's rules")?;
         custom::open(program, &setup.rules, runner)

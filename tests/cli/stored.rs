@@ -217,6 +217,33 @@ fn a_released_run_of_a_text_game_replays_and_reruns() {
     }
 }
 
+/// These records were played with the example folders of 0.2.0, and name them as `games/NAME`.
+#[test]
+fn a_lone_record_of_an_example_game_outlives_the_upgrade_of_its_folder() {
+    needs!("python3");
+    let place = Place::new();
+    let games = repository("games");
+    place.shell(&format!("cp -r {games:?} games")).exits(0);
+    for game in ["connect-four", "tron"] {
+        let record = repository(&format!("tests/cli/examples-0.2.0/{game}.json"));
+        place
+            .ok(&format!("verify {record:?}"))
+            .says(&["an example game of Botbout 0.2.0"]);
+        place.ok(&format!("show {record:?} --html {game}.html"));
+        place
+            .run(&format!("bundle {record:?} --to match.zip"))
+            .exits(2)
+            .says(&["another release's"]);
+    }
+
+    place.ok("play games/tron starter:random starter:random --record new.json");
+    place.edit("games/tron/rules.py", "crashes.", "is wrecked.");
+    place
+        .run("verify new.json")
+        .exits(2)
+        .says(&["has changed since"]);
+}
+
 #[test]
 fn a_released_bundle_verifies_and_reruns_alone() {
     needs!("python3");

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import math
 from types import SimpleNamespace
 from typing import Any, Callable
 
@@ -41,21 +42,35 @@ def draw_connectx(observation: Any, before: Any, configuration: Any) -> dict[str
     return {"width": configuration.columns, "height": configuration.rows, "shapes": shapes, "column_labels": labels}
 
 
+def goose_shapes(seat: int, goose: list[int], columns: int) -> list[dict[str, Any]]:
+    """Its body from the tail, and then its head. The body has a gap where it wraps around the board."""
+    cells = [[cell % columns, cell // columns] for cell in reversed(goose)]
+    stretches = [cells[:1]]
+    for previous, cell in zip(cells, cells[1:]):
+        if math.dist(previous, cell) > 1:
+            stretches.append([])
+        stretches[-1].append(cell)
+    body = [{"shape": "line", "points": points, "size": 0.6, "seat": seat} for points in stretches]
+    x, y = cells[-1]
+    return [*body, {"shape": "circle", "x": x, "y": y, "size": 0.95, "seat": seat, "label": str(seat)}]
+
+
 def draw_geese(observation: Any, before: Any, configuration: Any) -> dict[str, Any]:
     shapes = [{"w": configuration.columns, "h": configuration.rows, "colour": "#12303f"}]
     for cell in observation.food:
         y, x = divmod(cell, configuration.columns)
         shapes.append({"shape": "circle", "x": x, "y": y, "size": 0.4, "colour": "gold"})
+    losses = []
     for seat, goose in enumerate(observation.geese):
-        for index, cell in enumerate(goose):
-            y, x = divmod(cell, configuration.columns)
-            part = {"size": 0.7} if index else {"shape": "circle", "size": 0.95, "label": str(seat)}
-            shapes.append({"x": x, "y": y, "seat": seat, **part})
-        if before.geese[seat] and not goose:
+        if goose:
+            shapes += goose_shapes(seat, goose, configuration.columns)
+        elif before.geese[seat]:
             y, x = divmod(before.geese[seat][0], configuration.columns)
             shapes.append({"shape": "knockout", "id": seat, "x": x, "y": y, "seat": seat})
+            losses.append(f"{{seat {seat}}} is out.")
     out = [seat for seat, goose in enumerate(observation.geese) if not goose]
-    return {"width": configuration.columns, "height": configuration.rows, "shapes": shapes, "out": out}
+    board = {"width": configuration.columns, "height": configuration.rows, "shapes": shapes}
+    return {**board, "out": out, "caption": " ".join(losses)}
 
 
 def draw_orbits(observation: Any, _before: Any, _configuration: Any) -> dict[str, Any]:

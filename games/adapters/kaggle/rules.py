@@ -185,6 +185,9 @@ class Kaggle(Rules):
             picture["out"] = sorted(self.failed.union(picture.get("out", [])))
         else:
             picture = draw_for_seat(self.environment, self.last_seen(viewer))
+        # An event on the board says more than the moves do, unless one of them was a fault.
+        if picture.get("caption") and self.failed.isdisjoint(moves):
+            caption = picture["caption"]
         return {**picture, "caption": caption, "measure": "Reward", "notable": False}
 
 

@@ -113,12 +113,14 @@ def ghost_shapes(index: int, x: int, y: int, heading: tuple[int, int], colour: s
 
 
 def agent_shapes(index: int, agent: Any, x: int, y: int) -> Iterator[dict[str, Any]]:
-    heading = HEADINGS.get(agent.configuration.direction, (0, 0))
     if not member(agent, "is_pacman"):
+        heading = HEADINGS.get(agent.configuration.direction, (0, 0))
         colour = SCARED if member(agent, "scared_timer") else TEAMS[index % 2]
         yield from ghost_shapes(index, x, y, heading, colour)
         return
-    yield from pacman_shapes(index, x, y, heading)
+    # One that stands still faces the enemy's side, since its mouth needs a direction.
+    forward = HEADINGS["West" if index % 2 else "East"]
+    yield from pacman_shapes(index, x, y, HEADINGS.get(agent.configuration.direction, forward))
     carried = member(agent, "num_carrying")
     if carried:
         yield {**circle(f"{index} load", x + 0.45, y - 0.55, 0.62, "#8a5a00"), "label": str(carried)}
@@ -126,9 +128,9 @@ def agent_shapes(index: int, agent: Any, x: int, y: int) -> Iterator[dict[str, A
 
 def status_shapes(state: Any, width: int, y: int) -> Iterator[dict[str, Any]]:
     lead = state.data.score
-    standing = f"{'Red' if lead > 0 else 'Blue'} leads by {abs(lead):g}" if lead else "Level"
+    standing = f"{'Red' if lead > 0 else 'Blue'} leads by {abs(lead):g}" if lead else "Tied"
     colour = TEAMS[lead < 0] if lead else SCARED
-    half = {"shape": "text", "y": y, "w": width / 2, "size": 0.8}
+    half = {"shape": "text", "y": y - 0.1, "w": width / 2, "size": 0.8}
     yield {**half, "label": standing, "colour": colour}
     yield {**half, "x": width / 2, "label": f"{state.data.timeleft} moves left", "colour": SCARED}
 

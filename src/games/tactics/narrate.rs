@@ -72,17 +72,22 @@ pub fn step(rules: &ScenarioRules, played: &PlayedStep) -> String {
 }
 
 /// A step's caption in the replay viewer. It omits cells, and names each entity by its label. Moves
-/// are mentioned only if nothing else happened.
+/// are mentioned only if nothing else happened, and the changes of HP come last, as a list.
 pub fn highlights(rules: &ScenarioRules, played: &PlayedStep, with_skips: bool) -> String {
     let who = |id: EntityId| short_name(rules, played, id);
 
     let mut clauses = Vec::new();
     let mut movers = Vec::new();
+    let mut hp_changes = Vec::new();
     for &event in &played.events {
         match event {
             StepEvent::Moved(used) => movers.push(who(used.actor)),
             StepEvent::Skipped(..) if !with_skips => {}
             StepEvent::Landed(used) => clauses.push(landing(rules, played, used)),
+            StepEvent::HpChanged(id, change) if played.after[id].is_alive() => {
+                let sign = if change < 0 { '\u{2212}' } else { '+' };
+                hp_changes.push(format!("{} {sign}{}", who(id), change.unsigned_abs()));
+            }
             StepEvent::Removed(id) if played.after[id].team.is_some() => {
                 clauses.push(format!("{} is knocked out", who(id)));
             }
@@ -94,11 +99,18 @@ pub fn highlights(rules: &ScenarioRules, played: &PlayedStep, with_skips: bool) 
         }
     }
 
-    match (&clauses[..], &movers[..]) {
+    let mut sentences = Vec::new();
+    if !clauses.is_empty() {
+        sentences.push(text::capitalised(&clauses.join("; ")) + ".");
+    }
+    if !hp_changes.is_empty() {
+        sentences.push(format!("HP: {}.", hp_changes.join(", ")));
+    }
+    match (&sentences[..], &movers[..]) {
         ([], []) => "Nothing happens.".into(),
         ([], [one]) => format!("{one} moves."),
         ([], _) => format!("{} move.", text::list(movers, 8)),
-        _ => text::capitalised(&clauses.join("; ")) + ".",
+        _ => sentences.join(" "),
     }
 }
 

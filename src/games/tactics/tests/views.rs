@@ -216,13 +216,13 @@ fn a_caption_says_who_hit_whom() {
         ),
         [
             "R1 begins to cast fireball; R2 uses heal on itself.",
-            "R1 hits B1 and B2 with fireball; B1 loses 5 HP; B2 loses 5 HP.",
+            "R1 hits B1 and B2 with fireball. HP: B1 −5, B2 −5.",
             "R1 misses with throw.",
         ]
     );
     assert_eq!(
         captions(&["knight"], &["1t.zA"], &["move right"])[0],
-        "R1 is hit by the thorns; R1 loses 2 HP."
+        "R1 is hit by the thorns. HP: R1 −2."
     );
 }
 

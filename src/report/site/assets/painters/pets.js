@@ -192,6 +192,14 @@
     return svg("path", "health", { d: HEART, transform: "translate(0 1) scale(1.85)" });
   }
 
+  /**
+   * @param {number} value
+   * @returns {SVGElement} It, at a size that fits a badge.
+   */
+  function stat(value) {
+    return text("on-badge", value, value > 9 ? 14 : 16);
+  }
+
   /** @returns {SVGElement} */
   function snowflake() {
     return group("", circle("ice", 12), path("snow", "M0-8V8M-7-4L7 4M-7 4L7-4"));
@@ -274,8 +282,8 @@
       injury(pet, change),
       ...stars.map((x) => at(x, -42, star("gold", 5, 7, 3.4))),
       pet.food && at(-26 * facing, -24, token(pet.food, 13)),
-      at(-16, 41, attackBadge(), text("on-badge", pet.attack, 16)),
-      at(16, 41, healthBadge(), text("on-badge", pet.health, 16)),
+      at(-16, 41, attackBadge(), stat(pet.attack)),
+      at(16, 41, healthBadge(), stat(pet.health)),
       nameTag(pet.name),
       change && callout(change),
     );

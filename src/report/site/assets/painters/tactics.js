@@ -115,15 +115,23 @@
 
   /**
    * @param {Entity} entity
-   * @returns {string}
+   * @returns {string[]} Each with the steps that it has left.
    */
   function effectsOf({ effects = [] }) {
-    return effects.map((effect) => `${effect.name} ${effect.steps_left}`).join(", ");
+    return effects.map((effect) => `${effect.name} ${effect.steps_left}`);
   }
 
   /** @returns {SVGElement} */
   function effectMark() {
     return star("gold", 4, 8, 3);
+  }
+
+  /**
+   * @param {Piece} piece
+   * @returns {PaintChild} The label of a unit whose body shows an emblem instead.
+   */
+  function nameTag({ team, kind, label }) {
+    return team && EMBLEMS.has(kind) && text("tag", label, 12, -11, -14);
   }
 
   /**
@@ -138,14 +146,13 @@
       rect("gauge", [-15, 13, 30, 6], 3),
       rect("hp", [-14, 14, (28 * entity.hp) / piece.max_hp, 4], 2),
     );
+    const who = `${piece.label} ${piece.kind} (${entity.id})`;
     return group(
       "",
-      tip(
-        `${piece.label} ${piece.kind} (${entity.id}), ${entity.hp} of ${piece.max_hp} HP ${effectsOf(entity)}`,
-      ),
+      tip([who, `${entity.hp} of ${piece.max_hp} HP`, ...effectsOf(entity)].join(", ")),
       body(piece),
       (piece.team !== null || entity.hp < piece.max_hp) && gauge,
-      piece.team && EMBLEMS.has(piece.kind) && text("tag", piece.label, 11, -11, -14),
+      nameTag(piece),
       entity.effects && at(13, -13, effectMark()),
     );
   }
@@ -241,11 +248,21 @@
       9,
       -21 + 16 * stacked,
     );
+    return at(...centre(change.cell), group("rise", number));
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {Change} change
+   * @returns {PaintChild} The mark of a hit, or what is left of a piece that was removed.
+   */
+  function injury({ roster }, { id, cell, hp, removed }) {
+    if (!removed) return hp < 0 && at(...centre(cell), Effects.draw("hit", 19, true));
     return at(
-      ...centre(change.cell),
-      change.removed && group("fainted", body(scene.roster[change.id])),
-      change.hp < 0 && Effects.draw(change.removed ? "knockout" : "hit", 19, true),
-      group("rise", number),
+      ...centre(cell),
+      group("fainted", body(roster[id])),
+      Effects.draw("knockout", 19, true),
+      nameTag(roster[id]),
     );
   }
 
@@ -265,15 +282,19 @@
     const descriptions = units.map(
       ({ id, cell }) => `${roster[id].label} at row ${cell[0]}, column ${cell[1]}`,
     );
+    // A larger map is drawn at a smaller scale.
+    const coordinateSize = map[0].length > 12 ? 13 : 10;
     return canvas(
       [-MARGIN, -MARGIN, map[0].length * CELL + 2 * MARGIN, map.length * CELL + 2 * MARGIN],
       `The map: ${descriptions.join("; ")}`,
-      ...[...map[0]].map((_, col) => text("faint", col, 9, (col + 0.5) * CELL, -7)),
-      ...map.map((_, row) => text("faint", row, 9, -7, (row + 0.5) * CELL)),
+      ...[...map[0]].map((_, col) => text("faint", col, coordinateSize, (col + 0.5) * CELL, -7)),
+      ...map.map((_, row) => text("faint", row, coordinateSize, -7, (row + 0.5) * CELL)),
       ...map.map((letters, row) =>
         group("", ...[...letters].map((letter, col) => at(...centre([row, col]), tile(letter)))),
       ),
       ...arrows.map(affectedArea),
+      // The effects lie under the pieces, whose labels the caption refers to.
+      ...changes.map((change) => injury(scene, change)),
       ...entities.map((entity) => placed(scene, entity, before)),
       ...[...plans, ...arrows].map((arrow) => arrowShape(arrow, roster[arrow.id].team ?? "none")),
       ...changes.map((change) => callout(scene, change)),
@@ -293,7 +314,7 @@
       const entity = scene.entities.find((it) => it.id === id);
       const state = html("b", "", entity ? `${entity.hp}/${piece.max_hp}` : "out");
       const about = entity?.effects
-        ? [icon(9, effectMark()), name(effectsOf(entity))]
+        ? effectsOf(entity).map((words) => html("span", "condition", icon(9, effectMark()), name(words)))
         : [html("span", "kind", name(piece.kind))];
       return html(
         "span",

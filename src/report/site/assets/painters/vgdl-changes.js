@@ -57,6 +57,20 @@ const VgdlChanges = (() => {
    * @param {VgdlScene} scene
    * @param {VgdlScene} before
    * @param {number} seat
+   * @param {VgdlSprite} place Of that seat's avatar.
+   * @returns {boolean} Whether it has lost a resource while a creature touches it.
+   */
+  function isRobbed(scene, before, seat, [x, y]) {
+    const held = Object.entries(before.seats[seat].resources ?? {});
+    const hasLess = held.some(([name, count]) => (scene.seats[seat].resources?.[name] ?? 0) < count);
+    const creatures = typesIn(scene).flatMap((it) => (it.shape === "creature" ? it.sprites : []));
+    return hasLess && creatures.some((it) => Math.hypot(it[0] - x, it[1] - y) < 1);
+  }
+
+  /**
+   * @param {VgdlScene} scene
+   * @param {VgdlScene} before
+   * @param {number} seat
    * @returns {Impact[]} What happened to that seat's avatar.
    */
   function injuries(scene, before, seat) {
@@ -69,7 +83,8 @@ const VgdlChanges = (() => {
     const isOut = alive === undefined ? Boolean(scene.caption) : !alive;
     if (!place) return isOut ? [{ kind: "knockout", x, y }] : [];
     const change = health - (before.seats[seat].health ?? 0);
-    return change < 0 ? [{ kind: "hit", x, y, label: Plates.signed(change) }] : [];
+    if (change < 0) return [{ kind: "hit", x, y, label: Plates.signed(change) }];
+    return isRobbed(scene, before, seat, place) ? [{ kind: "hit", x, y }] : [];
   }
 
   /**
