@@ -2,15 +2,10 @@
 
 from __future__ import annotations
 
-import sys
 from typing import Any
 
+import chess
 from botbout_rules import Illegal, Rules, lines, serve, until
-
-try:
-    import chess
-except ModuleNotFoundError:
-    sys.exit(f"These rules need the python-chess library: {sys.executable} -m pip install chess")
 
 SIDES = ["White", "Black"]
 PIECE_VALUES = {"p": 1, "n": 3, "b": 3, "r": 5, "q": 9, "k": 0}

@@ -158,7 +158,13 @@ fn tournament_file(values: &TemplateValues, example: Option<&Example>) -> String
     if values.ranks_by_score {
         stages = stages.replace("# points = ", "points = ");
     }
+    let about_starters = if values.starters.is_empty() {
+        "This game has no starter bots."
+    } else {
+        "The starter bots show how good the entries are; remove them for the real event."
+    };
     let head = include_str!("templates/tournament.toml")
+        .replace("STARTERS", about_starters)
         .replace("[\"BOTS\"]", &format!("[{}]", bots.join(", ")))
         .replace("\"GAME\"", &quoted(&values.game));
     let limits = if values.has_limits {

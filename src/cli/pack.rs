@@ -17,9 +17,7 @@ use crate::referee::custom::{EventPart, PRIVATE};
 use crate::text;
 use crate::tournament::config::Config;
 
-const GUIDE: &str = include_str!("templates/pack.md");
-
-/// Write a folder for students, with the game, its limits, the kits and the starter bots
+/// Write a folder for students, with the game, its rules and limits, the kits and their guide
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -61,26 +59,21 @@ pub fn run(args: PackArgs, registry: Registry) -> Result<Exit> {
     let PackContents {
         mut files,
         left_out,
-    } = pack::contents(&config, &venue.registry, levels)?;
+    } = pack::contents(&config, &venue, levels)?;
 
     let kit = &config.loaded.kit;
-    let mut languages = Vec::new();
     for bot in kit.bots() {
-        let language = bot.language.clone().unwrap_or_default();
         let mut kit_files = kit.starting_files(bot);
         let (name, bytes) = game_of_bot::note_in_pack(&bot.name, &config.loaded)?;
         kit_files.insert(name, bytes);
-        files.add_under(&format!("kits/{language}"), kit_files);
-        languages.push(language);
+        let language = bot.language.as_deref().unwrap_or_default();
+        files.add_under(&pack::kit_folder(language), kit_files);
     }
     for wheel in &args.wheel {
         let (name, bytes) = read_wheel(wheel)?;
-        files.insert(format!("wheels/{name}"), bytes);
+        files.insert(format!("{}/{name}", pack::WHEELS), bytes);
     }
-    files.insert(
-        "README.md".into(),
-        guide(&config, &languages, !args.wheel.is_empty()).into(),
-    );
+    pack::add_guides(&mut files, &config)?;
     destination::write_new_files(&folder, &files)?;
 
     if let Some(warning) = config.exposed_setups()? {
@@ -141,7 +134,7 @@ fn summary(folder: &Path, files: &Files, left_out: &[String]) -> String {
             .push(text::printable(name));
     }
     let mut lines = vec![format!("Wrote {}, which holds:", text::shell_word(folder))];
-    for (inner, names) in by_folder {
+    for (inner, names) in &by_folder {
         lines.push(format!(
             "  {}/  {}",
             text::printable(inner),
@@ -155,64 +148,8 @@ fn summary(folder: &Path, files: &Files, left_out: &[String]) -> String {
         ));
     }
     lines.push("Hand out that folder; its README.md tells students how to begin.".into());
+    if !by_folder.contains_key(pack::WHEELS) {
+        lines.push("It tells them to ask you for Botbout. To include it, add --wheel.".into());
+    }
     lines.join("\n")
-}
-
-/// The pack's README.
-fn guide(config: &Config, languages: &[String], has_wheels: bool) -> String {
-    let Config {
-        loaded,
-        limits,
-        stages,
-        ..
-    } = config;
-    let bot = languages
-        .first()
-        .map_or("my-bot".into(), |language| format!("kits/{language}"));
-    let rival = loaded
-        .kit
-        .starter_words()
-        .take(2)
-        .last()
-        .unwrap_or_else(|| bot.clone());
-    let or_none = |list: String| if list.is_empty() { "none".into() } else { list };
-    let mut install: String = if has_wheels {
-        "Install Botbout from this folder, in a virtual environment if pip asks for one:\n\n\
-                 ```text\npip install --no-index --find-links wheels botbout\n```"
-            .into()
-    } else {
-        format!("You need Botbout {} or later.", crate::VERSION)
-    };
-    if !loaded.requirements.is_empty() {
-        install += &format!(
-            "\n\nThe game needs some Python packages. Install them in a virtual environment:\n\n\
-             ```text\npip install -r {}\n```",
-            pack::REQUIREMENTS
-        );
-    }
-    let parts = [
-        ("{game}", loaded.setup.game.clone()),
-        (
-            "{limits}",
-            format!("{}, and {} of memory", limits.time_control(), limits.memory),
-        ),
-        ("{kits}", or_none(text::list(languages, 20))),
-        (
-            "{starters}",
-            or_none(text::list(loaded.kit.starter_words(), 20)),
-        ),
-        (
-            "{rivals}",
-            format!(" {}", text::shell_word(&rival)).repeat(stages[0].seats - 1),
-        ),
-        ("{rival}", text::shell_word(&rival)),
-        ("{bot}", bot),
-        ("{install}", install),
-        ("{name}", config.name.clone()),
-    ];
-    let mut guide = GUIDE.to_owned();
-    for (placeholder, value) in parts {
-        guide = guide.replace(placeholder, &value);
-    }
-    guide
 }

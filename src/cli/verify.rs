@@ -53,6 +53,9 @@ struct Verification {
     digest: Option<String>,
     /// For a single record, the run that it was compared with.
     run: Option<String>,
+    /// Whether a single record is marked as unofficial.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    unofficial: bool,
     problems: Vec<AuditProblem>,
 }
 
@@ -132,6 +135,7 @@ fn verify_run(run: &Run, facts: &Facts, venue: &Venue) -> Result<Verification> {
         complete,
         digest,
         run: None,
+        unofficial: false,
         problems,
     })
 }
@@ -157,6 +161,7 @@ fn verify_season(season: &Season, venue: &Venue) -> Result<Verification> {
         complete,
         digest: Some(season.digest()),
         run: None,
+        unofficial: false,
         problems,
     })
 }
@@ -164,7 +169,12 @@ fn verify_season(season: &Season, venue: &Venue) -> Result<Verification> {
 impl VerifyArgs {
     fn describe_success(&self, verification: &Verification) -> String {
         let Some(digest) = &verification.digest else {
-            return describe_valid_record(verification.run.as_deref());
+            let mut report = describe_valid_record(verification.run.as_deref());
+            if verification.unofficial {
+                report += "\nThis match is unofficial: a rule or a limit was changed, \
+                           a person played, or it continues another match.";
+            }
+            return report;
         };
         let matches = text::count(verification.matches, "match");
         let mut report = format!(
@@ -261,6 +271,7 @@ impl VerifyArgs {
             complete: None,
             digest: None,
             run: origin.run().map(|run| run.folder.display().to_string()),
+            unofficial: record.head.unofficial,
             problems,
         })
     }

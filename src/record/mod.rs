@@ -68,7 +68,7 @@ pub struct Head {
     pub sandbox: Level,
     /// Whether Python bots forked from a warm interpreter.
     pub warm: bool,
-    /// Whether a limit was lifted, a person played, or it continues another match.
+    /// Whether a rule or a limit was changed, a person played, or it continues another match.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub unofficial: bool,
     /// The turns that were taken over from other matches, if it continues one.

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -72,6 +73,12 @@ class AdapterTest(unittest.TestCase):
         self.assertIn("identical", self.botbout("rerun", "match.zip"))
 
         self.botbout("pack", "event/short.toml", "--to=pack")
+        readme = (self.folder / "pack/README.md").read_text()
+        self.assertRegex(readme, r"\((RULES.txt|game/README.md)\)")
+        section = re.search(r"docs/frameworks.md#([a-z-]+)", readme)[1].replace("-", " ")
+        self.assertIn(f"\n## {section}\n", (self.folder / "pack/docs/frameworks.md").read_text().lower())
+        first_command = next(line for line in readme.splitlines() if line.startswith("botbout play . "))
+        self.botbout("play", "pack", *first_command.replace("kits/", "pack/kits/").split()[3:])
         self.assertEqual(faults_in(self.play("pack", *["kit"] * len(records[stalled]["players"]))), [])
         shutil.copytree(self.folder / "kit", self.folder / "event/submissions/rival", dirs_exist_ok=True)
         self.botbout("season", "event/short.toml", "--out=season")

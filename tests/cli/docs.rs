@@ -75,7 +75,7 @@ fn the_gnu_parallel_recipe_runs_as_written() {
 }
 
 /// The anchors that GitHub gives to the headings of a Markdown page.
-fn anchors(page: &str) -> Vec<String> {
+pub fn anchors(page: &str) -> Vec<String> {
     let is_kept = |c: char| c.is_alphanumeric() || " -_".contains(c);
     page.lines()
         .filter(|line| line.starts_with('#'))

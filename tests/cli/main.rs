@@ -50,6 +50,7 @@ mod moved_runtimes;
 mod not_ours;
 mod numpy;
 mod own_game;
+mod packs;
 mod privacy;
 mod projects;
 mod protocols;

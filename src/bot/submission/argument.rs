@@ -73,6 +73,10 @@ impl Entry {
     /// `@REVISION`.
     pub fn parse(word: &str, base: &Path, kit: &Kit) -> Result<Self> {
         if let Some(name) = word.strip_prefix(STARTER_PREFIX) {
+            if kit.starters.is_empty() {
+                let cause = format!("there is no `{word}`: this game has no starter bots");
+                return Err(Error::input(cause).remedy("give the path of a bot instead"));
+            }
             let is_named = |starter: &&Self| starter.name.eq_ignore_ascii_case(name.trim());
             let Some(starter) = kit.starters.iter().find(is_named) else {
                 return Err(Error::unknown("starter bot", word, kit.starter_words()));
@@ -109,6 +113,7 @@ fn no_such_bot(word: &str, base: &Path, kit: &Kit) -> Error {
     };
     let remedy = match similar {
         Some(similar) => format!("did you mean `{similar}`?"),
+        None if kit.starters.is_empty() => "a bot is a file, a folder or an archive".into(),
         None => format!(
             "a bot is a file, a folder, an archive, or one of {}",
             text::list(kit.starter_words(), 10)

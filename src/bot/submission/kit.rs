@@ -160,8 +160,8 @@ impl Kit {
     pub fn starting_bot(&self, language: Option<&str>) -> Result<&KitItem> {
         let bots = self.bots();
         let Some(&first) = bots.first() else {
-            let remedy =
-                "put one in the game's kit/ folder, with a name such as bot.py or Bot.java";
+            let remedy = "write your bot from scratch. If the game is yours, put one in its kit/ \
+                          folder, with a name such as bot.py or Bot.java";
             return Err(Error::input("it has no kit with a bot to start from").remedy(remedy));
         };
         let Some(wanted) = language.map(language_called) else {

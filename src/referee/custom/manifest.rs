@@ -55,7 +55,7 @@ pub struct GameManifest {
     #[serde(default)]
     limits: Limits,
     #[serde(default, rename = "phase")]
-    phases: Vec<PhaseTable>,
+    pub phases: Vec<PhaseTable>,
 }
 
 #[derive(Deserialize)]
@@ -71,10 +71,10 @@ fn default_seats() -> usize {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct PhaseTable {
-    name: String,
-    state_schema: String,
-    move_schema: String,
+pub struct PhaseTable {
+    pub name: String,
+    pub state_schema: String,
+    pub move_schema: String,
 }
 
 impl GameManifest {
@@ -188,12 +188,17 @@ impl GameManifest {
         }
     }
 
+    pub fn submission_names(&self) -> Option<&[String]> {
+        Some(match self.submission.as_ref()? {
+            OneOrMore::One(name) => std::slice::from_ref(name),
+            OneOrMore::More(names) => names,
+        })
+    }
+
     /// `None` unless a driver starts the game's bots.
     pub fn submission_patterns(&self) -> Result<Option<SubmissionPatterns>> {
-        let names = match &self.submission {
-            None => return Ok(None),
-            Some(OneOrMore::One(name)) => std::slice::from_ref(name),
-            Some(OneOrMore::More(names)) => names,
+        let Some(names) = self.submission_names() else {
+            return Ok(None);
         };
         let patterns = SubmissionPatterns::new(names)?;
         Ok(Some(patterns.defining(&self.submission_defines)))

@@ -8,6 +8,7 @@ mod game;
 mod layout;
 mod manifest;
 mod named_paths;
+mod outline;
 mod picture;
 mod play;
 mod position;
@@ -36,6 +37,7 @@ pub use for_simulator::SimulatorRules;
 pub use layout::GameFolder;
 pub use manifest::MANIFEST;
 pub use named_paths::EventPart;
+pub use outline::GameOutline;
 pub use public::{event_files, is_private};
 
 const KIT: &str = "kit";

@@ -18,6 +18,7 @@ use crate::units::Size;
 #[template(config = "src/report/site/askama.toml", path = "single.html")]
 struct SingleMatchPage {
     title: String,
+    is_unofficial: bool,
     packed: String,
     nonce: String,
 }
@@ -66,6 +67,7 @@ pub fn single_page(record: &Record, game: &dyn Game, with_output: bool) -> Resul
     let nonce = blake3::hash(packed.as_bytes()).to_hex()[..32].into();
     html(&SingleMatchPage {
         title: record.head.names().join(" v "),
+        is_unofficial: record.head.unofficial,
         packed,
         nonce,
     })

@@ -5,6 +5,7 @@ mod bot_table;
 mod course;
 mod entries;
 mod opponents;
+mod overrides;
 mod patterns;
 mod purpose;
 mod stages;
@@ -298,7 +299,8 @@ impl Config {
             .iter()
             .filter(|it| !opponents.added.contains(&it.name))
             .map(|it| it.name.as_str());
-        stages::check_field(&opponents.stages, entered.collect(), &self.document)
+        let kit = &self.loaded.kit;
+        stages::check_field(&opponents.stages, entered.collect(), kit, &self.document)
     }
 }
 

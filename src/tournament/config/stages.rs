@@ -1,5 +1,6 @@
 //! Reads the `[[stage]]` tables, and checks the stages against the number of bots.
 
+use crate::bot::Kit;
 use crate::document::Document;
 use crate::error::{Error, Result};
 use crate::text;
@@ -35,7 +36,12 @@ pub fn resolve(
 }
 
 /// Fails if a stage has too few bots, or the tournament has too many matches.
-pub fn check_field(stages: &[Stage], entered: Vec<&str>, document: &Document) -> Result<()> {
+pub fn check_field(
+    stages: &[Stage],
+    entered: Vec<&str>,
+    kit: &Kit,
+    document: &Document,
+) -> Result<()> {
     let fields = stage::fields(stages, entered);
     let mut matches: usize = 0;
     for (index, (stage, field)) in stages.iter().zip(fields).enumerate() {
@@ -46,10 +52,11 @@ pub fn check_field(stages: &[Stage], entered: Vec<&str>, document: &Document) ->
                 "stage {} needs at least {needed}, and has {bots}",
                 index + 1
             ));
-            return Err(document.place(
-                error.remedy("add more to `bots`, such as \"starter:random\""),
-                "bots",
-            ));
+            let remedy = match kit.starter_words().next() {
+                Some(starter) => format!("add more to `bots`, such as \"{starter}\""),
+                None => "add more to `bots`".into(),
+            };
+            return Err(document.place(error.remedy(remedy), "bots"));
         }
         if let Some(shortfall) = stage.format.shortfall(stage, field) {
             return Err(document.place(shortfall.refusal, &format!("stage.{index}")));

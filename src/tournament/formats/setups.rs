@@ -1,6 +1,7 @@
 //! Reads a stage's `rules` and `setups`, and sets up the game under each.
 
 use std::ops::RangeInclusive;
+use std::path::Path;
 
 use super::StageToml;
 use crate::chance::Seed;
@@ -17,6 +18,24 @@ pub struct StageGame<'a> {
     pub options: &'a Options,
     /// The game under those options. Each stage's setups are added to it.
     pub loaded: &'a mut LoadedGame,
+}
+
+impl StageGame<'_> {
+    /// Sets up the game with `overrides` on top of the tournament's options. Paths are relative to
+    /// `base`.
+    pub fn setup_with(&self, overrides: Options, base: &Path) -> Result<Setup> {
+        if self.loaded.rules_program.is_none() {
+            let mut options = self.options.clone();
+            options.extend(overrides);
+            return self.registry.setup(self.word, &options, base);
+        }
+        let mut setup = self.loaded.setup.clone();
+        if let Some(key) = overrides.keys().find(|key| !setup.rules.contains_key(*key)) {
+            return Err(Error::unknown("option", key, setup.rules.keys()).at_key(key));
+        }
+        setup.rules.extend(overrides);
+        Ok(setup)
+    }
 }
 
 /// The setups of one stage.
@@ -77,21 +96,9 @@ impl StageToml<'_> {
         })
     }
 
-    /// Sets up the game with `overrides` on top of the tournament's options.
+    /// Loads the game with `overrides` too, and checks that a match can start.
     fn add_setup(&self, game: &mut StageGame<'_>, overrides: Options) -> Result<Setup> {
-        let setup = if game.loaded.rules_program.is_some() {
-            let mut setup = game.loaded.setup.clone();
-            if let Some(key) = overrides.keys().find(|key| !setup.rules.contains_key(*key)) {
-                return Err(Error::unknown("option", key, setup.rules.keys()).at_key(key));
-            }
-            setup.rules.extend(overrides);
-            setup
-        } else {
-            let mut options = game.options.clone();
-            options.extend(overrides);
-            let base = self.document.folder();
-            game.registry.setup(game.word, &options, base)?
-        };
+        let setup = game.setup_with(overrides, self.document.folder())?;
         game.loaded.add_setup(game.registry, &setup)?;
 
         // A custom game first reads its options when a match starts, which could be in the final.

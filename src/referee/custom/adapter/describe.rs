@@ -1,15 +1,16 @@
-//! Asking an adapter's `describe.py` about its library's games.
+//! Asking an adapter's scripts about its library's games.
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
-use crate::bot::{BotRunner, Files};
+use crate::bot::{BotRunner, Files, PackageVersions};
 use crate::error::{Error, Result};
 use crate::referee::custom::supplied;
 use crate::{json, text};
 
 pub const SCRIPT: &str = "describe.py";
+pub const EXPLAIN_SCRIPT: &str = "explain.py";
 
 /// What the script prints about one game.
 #[derive(Deserialize)]
@@ -20,6 +21,17 @@ pub struct GameDescription {
     pub kit: Option<Vec<String>>,
     #[serde(flatten)]
     manifest_keys: Table,
+}
+
+/// What `explain.py` prints. It stays out of the game, whose hash would otherwise depend on what is
+/// installed.
+#[derive(Deserialize)]
+pub struct GameExplanation {
+    /// The framework's own description of the game, as plain text.
+    pub rules: String,
+    /// The packages that the game imports, beyond its framework.
+    #[serde(default)]
+    pub packages: PackageVersions,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -51,17 +63,26 @@ impl GameDescription {
 }
 
 pub fn game(files: &Files, argument: &str, runner: &BotRunner) -> Result<GameDescription> {
-    ask(files, argument, runner)
+    ask(files, SCRIPT, argument, runner)
 }
 
 pub fn list(files: &Files, runner: &BotRunner) -> Result<Vec<ListedGame>> {
-    ask(files, "--list", runner)
+    ask(files, SCRIPT, "--list", runner)
 }
 
-fn ask<T: DeserializeOwned>(files: &Files, argument: &str, runner: &BotRunner) -> Result<T> {
+pub fn explain(files: &Files, argument: &str, runner: &BotRunner) -> Result<GameExplanation> {
+    ask(files, EXPLAIN_SCRIPT, argument, runner)
+}
+
+fn ask<T: DeserializeOwned>(
+    files: &Files,
+    script: &str,
+    argument: &str,
+    runner: &BotRunner,
+) -> Result<T> {
     let with_kits = supplied::for_rules(files).into_iter().chain(files.clone());
     let printed = runner
-        .run_python(with_kits.collect(), SCRIPT, argument)
+        .run_python(with_kits.collect(), script, argument)
         .map_err(|error| error.about("the adapter cannot load the game"))?;
     if let Ok(refusal) = serde_json::from_slice::<ScriptRefusal>(&printed) {
         let error = Error::input(text::printable_lines(&refusal.error));

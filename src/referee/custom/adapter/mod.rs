@@ -18,12 +18,12 @@ use crate::document::Document;
 use crate::error::{Error, Result};
 use crate::input;
 
-pub use describe::ListedGame;
+pub use describe::{GameExplanation, ListedGame};
 
 /// Each file under `games/adapters`, with its path from there. `build.rs` lists them.
 const EMBEDDED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/adapters.rs"));
 /// The folder that gets a copy of the organiser's engine.
-const ENGINE: &str = "engine";
+pub const ENGINE: &str = "engine";
 
 /// The `[adapter]` table of an adapter's manifest.
 #[derive(Serialize, Deserialize)]
@@ -32,6 +32,9 @@ pub struct AdapterTable {
     pub summary: String,
     pub usage: String,
     pub example: String,
+    /// The anchor of its section in `docs/frameworks.md`.
+    #[serde(skip_serializing)]
+    pub section: String,
     #[serde(default)]
     pub argument: ArgumentKind,
     /// Patterns for the engine's files that are not copied, such as teams and solutions.
@@ -174,11 +177,21 @@ impl AdapterGame {
         super::freeze_files(files, Path::new(self.adapter.prefix), runner)
     }
 
+    /// What a pack needs to know about the game, if the adapter can tell.
+    pub fn explanation(&self, runner: &BotRunner) -> Result<Option<GameExplanation>> {
+        let files = &self.adapter.files;
+        if files.get(describe::EXPLAIN_SCRIPT).is_none() {
+            return Ok(None);
+        }
+        describe::explain(files, &self.argument, runner).map(Some)
+    }
+
     /// The files of a custom game that needs no adapter.
     fn assemble(&self, runner: &BotRunner) -> Result<Files> {
         let mut files = self.adapter.files.clone();
         let mut manifest: Table = manifest_of(self.adapter.prefix, &files).parse()?;
         manifest.remove("adapter");
+        files.remove(describe::EXPLAIN_SCRIPT);
 
         let mut argument = self.argument.clone();
         if let Some(folder) = self.engine_folder() {

@@ -1,22 +1,32 @@
 //! A pack: the parts of a tournament that students need, without the organiser's private files.
 
+mod manual;
+mod markdown;
+mod readings;
+mod readme;
+
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use crate::bot::Files;
+use crate::bot::{Files, Requirement};
 use crate::chance::Seed;
 use crate::error::{Error, Result};
-use crate::games::{Options, Registry};
+use crate::games::Options;
 use crate::limits::Limits;
-use crate::referee::{LoadedGame, Venue, custom};
+use crate::referee::{Venue, custom};
 use crate::tournament::config::Config;
 use crate::tournament::stage::{Scoring, Stage};
 
 /// A tournament file without bots. Its presence marks a folder as a pack.
 pub const FILE: &str = "pack.toml";
 pub const HEADING: &str = "# `botbout pack` wrote this. It holds the contest's game and limits.\n";
-pub const REQUIREMENTS: &str = "requirements.txt";
+pub const WHEELS: &str = "wheels";
+const README: &str = "README.md";
+const REQUIREMENTS: &str = "requirements.txt";
+/// A framework's own description of an adapter's game.
+const FRAMEWORK_RULES: &str = "RULES.txt";
+const KITS: &str = "kits";
 const GAME: &str = "game";
 const SUPPORT: &str = "support";
 
@@ -83,7 +93,8 @@ pub struct PackContents {
 }
 
 /// Collects the game, its support files, and a tournament file that refers to them.
-pub fn contents(config: &Config, registry: &Registry, levels: NamedLevels) -> Result<PackContents> {
+pub fn contents(config: &Config, venue: &Venue, levels: NamedLevels) -> Result<PackContents> {
+    let registry = &venue.registry;
     let loaded = &config.loaded;
     let mut files = Files::default();
     let mut left_out = Vec::new();
@@ -142,20 +153,44 @@ pub fn contents(config: &Config, registry: &Registry, levels: NamedLevels) -> Re
         ))
     })?;
     files.insert(FILE.into(), format!("{HEADING}{written}").into());
-    if !loaded.requirements.is_empty() {
-        files.insert(REQUIREMENTS.into(), pinned_requirements(loaded).into());
-    }
+    add_dependencies(&mut files, config, venue)?;
     Ok(PackContents { files, left_out })
 }
 
-/// The game's Python packages, at the organiser's versions.
-fn pinned_requirements(loaded: &LoadedGame) -> String {
-    let mut lines = String::new();
+pub fn kit_folder(language: &str) -> String {
+    format!("{KITS}/{language}")
+}
+
+/// Adds the manual and the README to a `pack` that has all its other files.
+pub fn add_guides(pack: &mut Files, config: &Config) -> Result<()> {
+    manual::add_to(pack, &config.loaded);
+    let readme = readme::render(config, pack)?;
+    pack.insert(README.into(), readme.into());
+    Ok(())
+}
+
+/// Adds the game's Python packages, at the organiser's versions, and a framework's description of
+/// its game.
+fn add_dependencies(pack: &mut Files, config: &Config, venue: &Venue) -> Result<()> {
+    let loaded = &config.loaded;
+    let mut lines = Vec::new();
     for requirement in &loaded.requirements {
-        lines += &requirement.pinned_to(&loaded.packages[requirement.name()]);
-        lines.push('\n');
+        lines.push(requirement.pinned_to(&loaded.packages[requirement.name()]));
     }
-    lines
+    if let Some(game) = &loaded.adapter
+        && let Some(explanation) = game.explanation(&*venue.runner(&config.runtimes)?)?
+    {
+        pack.insert(FRAMEWORK_RULES.into(), (explanation.rules + "\n").into());
+        for (name, version) in &explanation.packages {
+            if !loaded.packages.contains_key(name) {
+                lines.push(Requirement::parse(name)?.pinned_to(version));
+            }
+        }
+    }
+    if !lines.is_empty() {
+        pack.insert(REQUIREMENTS.into(), (lines.join("\n") + "\n").into());
+    }
+    Ok(())
 }
 
 /// Checks that a match can start from the pack in `folder`, without the game's private files.

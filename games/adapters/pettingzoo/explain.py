@@ -1,0 +1,1 @@
+../gymnasium/explain.py
