@@ -1,16 +1,20 @@
 //! The simulator's speed for a sandboxed Python bot, compared with the engine in this process.
 //!
-//! `cargo bench --bench simulator` times playouts and single moves. With `-- --strength`, it
-//! instead plays the search bot against `starter:greedy`, at 100 ms a turn.
+//! `cargo bench --bench simulator` times playouts and single moves. With `-- --tron`, it times only
+//! Tron, against its imported rules. With `-- --strength`, it instead plays the search bot against
+//! `starter:greedy`, at 100 ms a turn.
 
 mod support;
 
+use std::collections::BTreeMap;
 use std::hint::black_box;
+use std::path::Path;
 use std::time::Instant;
 
 use botbout::bench::vgdl::RandomPlay;
 use botbout::games::Options;
 use botbout::{Result, Seed};
+use serde::de::DeserializeOwned;
 use support::report::{Documented, Report};
 use support::*;
 
@@ -29,6 +33,11 @@ const DOCUMENTED_SPEEDS: [(&str, f64, f64); 6] = [
     ("tactics", 0.93, 29_000.0),
 ];
 
+/// The least share of the imported rules' rate that Tron's playouts must reach.
+const LEAST_PLAYOUT_SHARE: f64 = 0.7;
+/// The most that a copy after 40 ticks may cost, in copies at the root.
+const MOST_DEEP_COPY_COST: f64 = 2.0;
+
 /// The percentage of points that the search bot takes in each game.
 const DOCUMENTED_STRENGTHS: [(&str, Option<f64>); 4] = [
     ("tactics --rule scenario=duel", Some(100.0)),
@@ -42,15 +51,19 @@ fn main() -> Result<Report> {
     let mut report = Report::default();
     if has_flag("--strength") {
         strength(&mut report);
+    } else if has_flag("--tron") {
+        tron_speed(&mut report);
     } else {
         speed(&mut report)?;
+        tron_speed(&mut report);
     }
     Ok(report)
 }
 
 fn speed(report: &mut Report) -> Result<()> {
+    let bot = repository("benches/support/simulating.py");
     for (game, share, single_rate) in DOCUMENTED_SPEEDS {
-        let [playouts, single_moves] = rates_in_sandbox(game);
+        let [playouts, single_moves]: [f64; 2] = rates_in_sandbox(game, &bot);
         let engine = engine_rate(game)?;
         report.check(
             &format!("{game}: playouts, against the engine"),
@@ -69,9 +82,40 @@ fn speed(report: &mut Report) -> Result<()> {
     Ok(())
 }
 
-/// The moves a second that a Python bot gets: in playouts, and one at a time.
-fn rates_in_sandbox(game: &str) -> [f64; 2] {
-    let bot = repository("benches/support/simulating.py");
+fn tron_speed(report: &mut Report) {
+    std::fs::create_dir("timer").expect("a new folder");
+    std::fs::write("timer/bot.toml", "entry = 'simulating_tron.py'").expect("a new file");
+    for path in [
+        "benches/support/simulating_tron.py",
+        "games/tron/rules.py",
+        "games/botbout_rules.py",
+    ] {
+        let source = repository(path);
+        let copy = Path::new("timer").join(source.file_name().expect("a file"));
+        std::fs::copy(&source, copy).expect("a file of the repository");
+    }
+    let tron = repository("games/tron").display().to_string();
+    let rates: BTreeMap<String, f64> = rates_in_sandbox(&tron, Path::new("timer"));
+
+    let [playouts, imported] = [rates["playouts"], rates["imported"]];
+    let share = playouts / imported;
+    report.require(
+        "Tron: playouts, against the imported rules",
+        &format!("{share:.2} x their rate: {playouts:.0} against {imported:.0}"),
+        &format!("at least {LEAST_PLAYOUT_SHARE}"),
+        share >= LEAST_PLAYOUT_SHARE,
+    );
+    let [root, deep] = [rates["root_copies"], rates["deep_copies"]].map(|rate| 1e6 / rate);
+    report.require(
+        "Tron: a move in a copy after 40 ticks, against the root",
+        &format!("{:.2} x: {deep:.0} against {root:.0} µs", deep / root),
+        &format!("at most {MOST_DEEP_COPY_COST}"),
+        deep / root <= MOST_DEEP_COPY_COST,
+    );
+}
+
+/// The rates that `bot` measures and prints in its first turn.
+fn rates_in_sandbox<T: DeserializeOwned>(game: &str, bot: &Path) -> T {
     let flags = "--launch match --move-time 30s --seed 1 --record match.json";
     botbout(&format!(
         "play {game} {} starter:random {flags}",

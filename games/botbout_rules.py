@@ -5,11 +5,18 @@ Botbout supplies this file to rules that import it and have no copy. Anything th
 
 from __future__ import annotations
 
+import binascii
+import functools
+import io
 import json
 import os
+import pickle
 import sys
 from random import Random
-from typing import Any, TextIO
+from typing import Any, Iterator, TextIO
+
+MAX_SAVED_BYTES = 256 << 10
+"""A search keeps thousands of saved matches, so a larger one is replayed instead."""
 
 
 class Illegal(Exception):
@@ -74,8 +81,7 @@ class Rules:
 
     def places(self) -> list[int]:
         """The result: lower is better, and equal places are a tie. For a single player, 1 is a win and 2 is not."""
-        merits = [-score if self.lower_is_better else score for score in self.scores()]
-        return [1 + sum(other > own for other in merits) for own in merits]
+        return places_by_score(self.scores(), self.lower_is_better)
 
     def picture(self, viewer: int | None) -> str | list[list[str]] | dict[str, Any]:
         """Text, a grid of short strings, or a dictionary with shapes or an SVG.
@@ -129,6 +135,11 @@ class Rules:
         """Re-randomise everything that is hidden from the seat. With this method, `botbout check` looks for leaks."""
 
 
+def places_by_score(scores: list[float], lower_is_better: bool) -> list[int]:
+    merits = [-score if lower_is_better else score for score in scores]
+    return [1 + sum(other > own for other in merits) for own in merits]
+
+
 def implements(match: Rules, method: str) -> bool:
     """Whether the rules have their own version of an optional method."""
     return getattr(type(match), method) is not getattr(Rules, method)
@@ -167,6 +178,8 @@ def begin(match: Rules, request: dict[str, Any]) -> dict[str, Any]:
     else:
         match.start()
     offers = [op for op in ("disguise", "load", "legal", "end") if implements(match, op)]
+    if "load" in offers:
+        offers += ["save", "playouts"]
     return {**position(match, first), "offers": offers}
 
 
@@ -204,6 +217,81 @@ def fallback(match: Rules, request: dict[str, Any]) -> dict[str, Any]:
         return {"forfeit": True}
 
 
+def save(match: Rules) -> str | None:
+    """The match as text for `restore`, or None if it cannot be saved."""
+    try:
+        pickled = pickle.dumps(match)
+    except Exception:  # Whatever the rules hold may refuse in its own way.
+        return None
+    return binascii.b2a_base64(pickled).decode() if len(pickled) <= MAX_SAVED_BYTES else None
+
+
+def restore(request: dict[str, Any]) -> Rules:
+    match: Rules = pickle.loads(binascii.a2b_base64(request["saved"]))
+    if "seed" in request:
+        match.random.seed(request["seed"])
+    return match
+
+
+class MatchPickler(pickle.Pickler):
+    """Leaves out the match's generator, which would take as long to unpickle as several moves take to play."""
+
+    def __init__(self, file: io.BytesIO, generator: Random) -> None:
+        super().__init__(file)
+        self.generator = generator
+
+    def reducer_override(self, value: object) -> Any:
+        return (playout_generator, ()) if value is self.generator else NotImplemented
+
+
+@functools.lru_cache
+def playout_generator() -> Random:
+    return Random(0)
+
+
+def copies(match: Rules, count: int) -> Iterator[Rules]:
+    """`count` matches like this one, of which the last is itself. The others share `playout_generator()`."""
+    if count > 1:
+        file = io.BytesIO()
+        MatchPickler(file, match.random).dump(match)
+        for _ in range(count - 1):
+            yield pickle.loads(file.getvalue())
+    yield match
+
+
+def play_out(match: Rules, chosen: dict[int, Any], depth: int, chance: Random) -> dict[str, Any]:
+    """Play up to `depth` random moves. Some seats may already have `chosen` theirs for the first tick."""
+    has_own_random_move = implements(match, "random_move")
+    moves = dict(chosen)
+    turns = 0
+    while seats := match.due():
+        for seat in seats:
+            if seat in moves:
+                continue
+            if turns == depth:
+                return {"turns": turns, "scores": match.scores()}
+            if has_own_random_move:
+                moves[seat] = match.random_move(seat, chance)
+            else:
+                # This is several times faster than `chance.choice`.
+                legal = match.legal(seat)
+                moves[seat] = legal[int(chance.random() * len(legal))]
+            turns += 1
+        match.play(moves)
+        moves = {}
+    scores = match.scores()
+    places = match.places() if implements(match, "places") else places_by_score(scores, match.lower_is_better)
+    return {"turns": turns, "scores": scores, "places": places}
+
+
+def playouts(match: Rules, request: dict[str, Any]) -> dict[str, Any]:
+    chosen = take_moves(match, request)
+    chance = Random(request["seed"])
+    for generator in (match.random, playout_generator()):
+        generator.seed(chance.getrandbits(53))
+    return {"playouts": [play_out(copy, chosen, request["depth"], chance) for copy in copies(match, request["count"])]}
+
+
 def picture(match: Rules, viewer: int | None) -> dict[str, Any]:
     drawn = match.picture(viewer)
     if isinstance(drawn, dict):
@@ -229,6 +317,10 @@ def answer(match: Rules, request: dict[str, Any]) -> dict[str, Any]:
         return position(match)
     if op == "random":
         return fallback(match, request)
+    if op == "save":
+        return {"saved": save(match)}
+    if op == "playouts":
+        return playouts(match, request)
     if op == "prompt":
         match.time_ms = request["time_ms"]
         return {"messages": match.prompt(seat, request["fresh"])}
@@ -271,6 +363,10 @@ def serve(rules: type[Rules]) -> None:
     match = Rules()
     for line in sys.stdin:
         request = json.loads(line)
+        if request["op"] == "restore":
+            match = restore(request)
+            respond(responses, {})
+            continue
         if request["op"] in ("start", "load"):
             match = rules()
         try:

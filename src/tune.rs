@@ -1,7 +1,6 @@
 //! Tunes a bot's parameters. [`Spsa`] learns from pairs of matches between slightly different
 //! copies of the bot.
 
-use std::collections::BTreeMap;
 use std::str::FromStr;
 
 use rayon::prelude::*;
@@ -17,9 +16,6 @@ use crate::stats::spsa::Spsa;
 /// The number of pairs between updates. It is fixed, so that the result does not depend on the
 /// number of cores.
 const BATCH: usize = 8;
-/// With this variable set, a kit's `param` prints each name and value after [`REPORT_PREFIX`].
-const REPORT_VARIABLE: &str = "BOTBOUT_TELL_PARAMS";
-const REPORT_PREFIX: &str = "botbout param ";
 
 /// Integers up to this size are exact in an `f64`.
 const MAX_BOUND: f64 = 1e15;
@@ -58,12 +54,27 @@ impl FromStr for Param {
             name: name.into(),
             low,
             high,
-            is_whole: looks_whole && high - low >= 2.0,
+            is_whole: looks_whole,
         })
     }
 }
 
 impl Param {
+    /// Whether it has only two values, such as 0 and 1.
+    pub fn is_switch(&self) -> bool {
+        self.is_whole && self.high - self.low == 1.0
+    }
+
+    /// The smallest perturbation, as a share of the range. An integer must differ between the two
+    /// copies, or the pair says nothing about it.
+    fn least_perturbation(&self) -> f64 {
+        if self.is_whole {
+            0.5 / (self.high - self.low)
+        } else {
+            0.0
+        }
+    }
+
     /// Where `value` lies in the range, from 0 to 1.
     pub fn share(&self, value: f64) -> f64 {
         ((value - self.low) / (self.high - self.low)).clamp(0.0, 1.0)
@@ -81,39 +92,6 @@ impl Param {
         };
         rounded.clamp(self.low, self.high)
     }
-}
-
-/// Plays `bot` against itself once, and returns the parameters that it read through its kit, with
-/// their values.
-pub fn params_read(
-    table: &PracticeTable<'_>,
-    bot: &NamedBot,
-    seed: Seed,
-) -> Result<BTreeMap<String, f64>> {
-    let reporting = NamedBot::new(
-        &bot.name,
-        bot.bot.with_env(vec![(REPORT_VARIABLE.into(), "1".into())]),
-    );
-    let mut values = BTreeMap::new();
-    table
-        .practice
-        .play(seed, &vec![&reporting; table.seats], |event| {
-            if let Some(launch) = event.launch {
-                let stderr = String::from_utf8_lossy(&launch.stderr);
-                values.extend(stderr.lines().filter_map(parse_report));
-            }
-            Ok(())
-        })?;
-    table.practice.pool.forget(&reporting.bot);
-    Ok(values)
-}
-
-/// The name and the value in a line that a kit's `param` printed.
-fn parse_report(line: &str) -> Option<(String, f64)> {
-    let (_, report) = line.split_once(REPORT_PREFIX)?;
-    let (name, value) = report.split_once('=')?;
-    let value: f64 = value.trim().parse().ok()?;
-    value.is_finite().then(|| (name.to_owned(), value))
 }
 
 pub struct Tuning<'a> {
@@ -149,21 +127,10 @@ impl Tuning<'_> {
         spsa: &mut Spsa,
         on_pair: impl Fn(&MatchPair) -> Result<()> + Sync,
     ) -> Result<u64> {
-        // An integer must differ between the two copies, or the pair says nothing about it.
-        let min_steps: Vec<f64> = self
-            .params
-            .iter()
-            .map(|param| {
-                if param.is_whole {
-                    0.5 / (param.high - param.low)
-                } else {
-                    0.0
-                }
-            })
-            .collect();
+        let least = Vec::from_iter(self.params.iter().map(Param::least_perturbation));
         let play = |index: usize| {
             let mut rng = self.seed.derive("trial").nth(index as u64).rng();
-            let trial = spsa.trial(self.pairs, &min_steps, &mut rng);
+            let trial = spsa.trial(self.pairs, &least, &mut rng);
             let nudges: Vec<f64> = self.params.iter().map(|_| rng.fraction()).collect();
             let [first, second] = trial.points.each_ref().map(|point| {
                 let each = self.params.iter().zip(point).zip(&nudges);
@@ -198,5 +165,48 @@ impl Tuning<'_> {
             spsa.learn(self.pairs, &results);
         }
         Ok(pairs.iter().flat_map(|pair| pair.faults).sum())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The value that tuning `range` from `start` ends on, if each step towards `best` is worth
+    /// about 100 Elo.
+    fn tuned(range: &str, start: f64, best: f64, seed: Seed) -> f64 {
+        const PAIRS: usize = 400;
+        let param: Param = format!("X={range}").parse().unwrap();
+        let mut rng = seed.rng();
+        let mut spsa = Spsa::new(vec![param.share(start)]);
+        while spsa.trials < PAIRS {
+            let results = [(); BATCH].map(|()| {
+                let trial = spsa.trial(PAIRS, &[param.least_perturbation()], &mut rng);
+                let nudge = rng.fraction();
+                let [first, second] = trial.points.each_ref().map(|it| param.value(it[0], nudge));
+                assert_ne!(first, second, "{range}");
+                let lead = (second - best).abs() - (first - best).abs();
+                let wins = (0..2)
+                    .filter(|_| rng.fraction() < 0.5 + 0.14 * lead)
+                    .count();
+                (trial, wins as f64 / 2.0)
+            });
+            spsa.learn(PAIRS, &results);
+        }
+        param.value(spsa.best()[0], 0.5)
+    }
+
+    #[test]
+    fn a_small_range_of_integers_is_tuned_from_any_start_to_any_optimum() {
+        for (low, high) in [(0, 1), (-1, 0), (0, 2), (1, 4), (0, 5)] {
+            let range = format!("{low}..{high}");
+            for start in low..=high {
+                for best in low..=high {
+                    let seed = Seed::from_text(&format!("{range} {start} {best}"));
+                    let found = tuned(&range, start.into(), best.into(), seed);
+                    assert_eq!(found, f64::from(best), "{range} from {start}");
+                }
+            }
+        }
     }
 }

@@ -18,7 +18,9 @@ PLAYOUTS = param("PLAYOUTS", 8)  # How many playouts evaluate a new position.
 REPEAT = param("REPEAT", 0.5)  # The probability that a VGDL avatar keeps its direction in a playout.
 WIDTH = param("WIDTH", 12)  # The most moves that are tried in one position.
 SPITE = param("SPITE", 0.1)  # The weight of the opponents' scores.
-SPARE_MS = 15  # Time reserved for printing the move.
+SPARE_MS = 20  # Time reserved for printing the move.
+SPARE_SHARE = 0.05  # The share of the turn that is reserved for freeing the tree.
+LONGEST_MS = 3000  # The longest search. The time left may include start time and a time bank.
 
 
 class Node:
@@ -33,12 +35,12 @@ class Node:
         self.total = 0.0
 
 
-def evaluate(position: Position) -> list[float]:
+def evaluate(position: Position, playouts: int) -> list[float]:
     """Estimate a position's value for each seat. A better estimate is the surest way to a stronger bot."""
-    result = position.playouts(PLAYOUTS, DEPTH, REPEAT)
+    result = position.playouts(playouts, DEPTH, REPEAT)
     total = sum(result["scores"])
     # Winning or losing counts in proportion to the playouts that reached the end.
-    stake = 100 * result["finished"] / PLAYOUTS
+    stake = 100 * result["finished"] / playouts
     seats = zip(result["scores"], result["points"])
     return [score - SPITE * (total - score) + stake * (points - 0.5) for score, points in seats]
 
@@ -63,7 +65,8 @@ def grow(root: Node) -> None:
             path.append(node.children[-1])
             break
         path.append(most_promising(node))
-    values = evaluate(path[-1].position)
+    # The first steps are small, because nothing is known yet about how long a playout takes.
+    values = evaluate(path[-1].position, min(PLAYOUTS, root.visits + 1))
     root.visits += 1
     for parent, child in zip(path, path[1:]):
         child.visits += 1
@@ -72,9 +75,17 @@ def grow(root: Node) -> None:
 
 def choose(state: dict[str, Any]) -> Any:
     root = Node(load(state))
-    grow(root)
-    while time_left() > SPARE_MS and root.visits < 100_000:
+    left = time_left()
+    spare = max(SPARE_MS + SPARE_SHARE * left, left - LONGEST_MS)
+    slowest = 0.0
+    # A step cannot be interrupted, so start one only if there is time for it to be twice as slow as any so far.
+    while left > spare + 2 * slowest and root.visits < 100_000:
         grow(root)
+        before = left
+        left = time_left()
+        slowest = max(slowest, before - left)
+    if not root.children:
+        return root.position.random_moves()[0]
     return max(root.children, key=lambda child: (child.visits, child.total)).move
 
 

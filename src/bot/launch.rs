@@ -91,7 +91,8 @@ impl BotRunner {
             .manifest
             .args
             .iter()
-            .filter_map(|arg| param_setting(arg));
+            .filter_map(|arg| param_setting(arg))
+            .filter_map(|(name, value)| Some((Bot::param_variable(name)?, value.into())));
         for (name, value) in params.chain(bot.env.clone()) {
             set_env(&mut program, &[(&name, &value)]);
         }
@@ -256,6 +257,12 @@ impl Bot {
         self.manifest.language.toolchain()
     }
 
+    /// The names of the parameters that its arguments set.
+    pub(crate) fn given_params(&self) -> Vec<&str> {
+        let settings = self.manifest.args.iter().filter_map(|it| param_setting(it));
+        settings.map(|(name, _)| name).collect()
+    }
+
     /// How the bot is launched, in a few words.
     pub(crate) fn describe(&self) -> String {
         let mut description = self.toolchain().describe(&self.manifest);
@@ -301,11 +308,9 @@ impl Bot {
     }
 }
 
-/// The environment variable and value that an argument such as `DEPTH=3` sets for a kit's `param`.
-fn param_setting(argument: &str) -> Option<(String, String)> {
+/// The name and the value that an argument such as `DEPTH=3` sets for a kit's `param`.
+fn param_setting(argument: &str) -> Option<(&str, &str)> {
     let (name, value) = argument.split_once('=')?;
-    if !value.parse().is_ok_and(f64::is_finite) {
-        return None;
-    }
-    Some((Bot::param_variable(name)?, value.into()))
+    let is_setting = value.parse().is_ok_and(f64::is_finite) && Bot::param_variable(name).is_some();
+    is_setting.then_some((name, value))
 }

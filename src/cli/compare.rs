@@ -104,6 +104,9 @@ pub fn run(args: CompareArgs, registry: Registry) -> Result<Exit> {
     args.points.apply(&mut practice);
     let test = args.test(practice.is_by_score)?;
     let bots = practice.take_all(words)?;
+    for bot in &bots {
+        output::warn_all(&practice.unread_params(bot)?);
+    }
     let table = PracticeTable::new(&practice, args.seats)?;
     let (seed, seed_text) = options::seed(args.seed.as_deref())?;
     let max_pairs = args.max_pairs.get() as usize;

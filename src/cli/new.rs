@@ -99,10 +99,16 @@ pub fn run(args: NewArgs, registry: Registry) -> Result<Exit> {
         .last()
         .unwrap_or_else(|| dir.clone());
     let rivals = format!(" {rival}").repeat(loaded.usual_seats() - 1);
+    // The search bot uses all its time, so a check with the usual limit would take many minutes.
+    let limit = if args.search {
+        " --move-time 200ms"
+    } else {
+        ""
+    };
     output::say(format!(
         "Your bot is {}. Edit it, then try it:\n  \
-         botbout check {dir}\n  \
-         botbout play {game} {dir}{rivals} --watch",
+         botbout check {dir}{limit}\n  \
+         botbout play {game} {dir}{rivals}{limit} --watch",
         args.dir.join(&bot.name).display()
     ))?;
     Ok(Exit::Done)

@@ -111,6 +111,9 @@ pub fn run(mut args: PlayArgs, registry: Registry) -> Result<Exit> {
     }
 
     let single = SingleMatch::among(&practice, &args.bots)?;
+    for bot in single.distinct_bots() {
+        output::warn_all(&practice.unread_params(bot)?);
+    }
     let names = &single.names;
     let human_seat = args.bots.iter().position(|word| word == HUMAN).map(Seat);
     let mut view = LiveView {

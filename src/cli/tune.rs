@@ -20,12 +20,13 @@ use crate::compare::{Comparison, MatchPair, PracticeTable};
 use crate::error::{Error, Result};
 use crate::games::Registry;
 use crate::practice::NamedBot;
+use crate::practice::params::{ParamValue, ParamsRead, unread_remedy};
 use crate::record::Record;
 use crate::report::{self, Cell, Style};
 use crate::stats::sprt::{EloModel, Sprt};
 use crate::stats::spsa::Spsa;
 use crate::text;
-use crate::tune::{self, Param, Tuning};
+use crate::tune::{Param, Tuning};
 
 /// The Elo leads of the two hypotheses in the final test. They are the defaults of `compare`.
 const ELOS: [f64; 2] = [0.0, 30.0];
@@ -85,6 +86,9 @@ struct TuningState {
     fingerprint: String,
     seed: String,
     start: Vec<f64>,
+    /// The parameters whose defaults are not integers.
+    #[serde(default)]
+    fractional: Vec<String>,
     faults: u64,
     spsa: Spsa,
 }
@@ -98,7 +102,9 @@ impl TuningState {
         fingerprint: &str,
     ) -> Result<Self> {
         let (seed, seed_text) = options::seed(typed_seed)?;
-        let start = starting_values(table, bot, params, seed)?;
+        let read = starting_values(table, bot, params, seed)?;
+        let start = Vec::from_iter(read.iter().map(|it| it.value));
+        let fractional = params.iter().zip(&read).filter(|(_, it)| it.is_fractional);
         let shares = params
             .iter()
             .zip(&start)
@@ -108,6 +114,7 @@ impl TuningState {
             fingerprint: fingerprint.into(),
             seed: seed_text,
             start,
+            fractional: fractional.map(|(param, _)| param.name.clone()).collect(),
             faults: 0,
             spsa,
         })
@@ -170,6 +177,7 @@ pub fn run(args: TuneArgs, registry: Registry) -> Result<Exit> {
         .practice(&venue, &game, args.game.is_some())?;
     args.points.apply(&mut practice);
     let bot = practice.take_all([&args.bot])?.remove(0);
+    output::warn_all(&practice.unread_params(&bot)?);
     let table = PracticeTable::new(&practice, args.seats)?;
 
     let fingerprint = table.fingerprint(&(&bot.bot.hash, &params, &args.seed));
@@ -197,7 +205,7 @@ pub fn run(args: TuneArgs, registry: Registry) -> Result<Exit> {
         TuningState::start(&table, &bot, &params, args.seed.as_deref(), &fingerprint)?
     };
     for (param, start) in params.iter_mut().zip(&saved.start) {
-        param.is_whole &= start.fract() == 0.0;
+        param.is_whole &= start.fract() == 0.0 && !saved.fractional.contains(&param.name);
     }
 
     let seed = Seed::from_text(&saved.seed);
@@ -363,8 +371,13 @@ impl TuningOutcome<'_> {
     fn advice(&self, bot: &str) -> String {
         let mut lines = Vec::new();
         for (param, &value) in self.params.iter().zip(&self.tuned) {
-            if !AWAY_FROM_EDGES.contains(&param.share(value)) {
-                let name = &param.name;
+            let name = &param.name;
+            if param.is_switch() {
+                let Param { low, high, .. } = param;
+                lines.push(format!(
+                    "{name} was tuned as a switch. For fractions, write {low:?}..{high:?}."
+                ));
+            } else if !AWAY_FROM_EDGES.contains(&param.share(value)) {
                 lines.push(format!(
                     "{name} ended at the edge of its range: try a wider one."
                 ));
@@ -395,26 +408,25 @@ fn starting_values(
     bot: &NamedBot,
     params: &[Param],
     seed: Seed,
-) -> Result<Vec<f64>> {
-    let current = tune::params_read(table, bot, seed.derive("probe"))?;
+) -> Result<Vec<ParamValue>> {
+    let has_all = |read: &ParamsRead| params.iter().all(|param| read.contains_key(&param.name));
+    let current = table
+        .practice
+        .params_read(bot, table.seats, seed.derive("probe"), has_all)?;
     let start = |param: &Param| {
         current.get(&param.name).copied().unwrap_or_else(|| {
             let name = &param.name;
-            let remedy = if current.is_empty() {
-                format!(
-                    "read it with the kit's param(\"{name}\", DEFAULT), \
-                     or from the variable BOTBOUT_PARAM_{name}"
-                )
-            } else {
-                text::suggest(name, current.keys())
-            };
             let cause = format!(
                 "{} did not ask its kit for {name} in a whole match, \
                  so tuning starts it in the middle of its range",
                 bot.name
             );
+            let remedy = unread_remedy(name, &current.keys().cloned().collect());
             output::warn(&Error::input(cause).remedy(remedy));
-            param.value(0.5, 0.5)
+            ParamValue {
+                value: param.value(0.5, 0.5),
+                is_fractional: false,
+            }
         })
     };
     Ok(params.iter().map(start).collect())

@@ -26,7 +26,7 @@ pub use phase::Phase;
 pub use rulebook::{
     KitFile, KitLanguage, Options, Registry, Rulebook, Setup, Starter, read_options,
 };
-pub use simulation::{Simulation, Simulator};
+pub use simulation::{PlayoutTotals, Simulation, Simulator};
 
 impl Registry {
     /// The games that come with Botbout.

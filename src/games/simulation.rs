@@ -3,7 +3,7 @@
 use serde::de::Deserialize;
 use serde_json::Value;
 
-use super::{Match, Setup};
+use super::{Match, Outcome, Setup, place_points};
 use crate::chance::{Rng, Seed};
 use crate::error::{Error, Result};
 
@@ -65,6 +65,67 @@ pub trait Simulation: Match {
             turns += 1;
         }
         Ok(turns)
+    }
+
+    /// Runs `count` playouts from this position, as [`Simulation::play_out`] does. Each has its own
+    /// random events.
+    fn playouts(
+        &self,
+        count: usize,
+        depth: usize,
+        repeat: f64,
+        rng: &mut Rng,
+    ) -> Result<PlayoutTotals> {
+        PlayoutTotals::of_copies(self, count, depth, repeat, rng)
+    }
+}
+
+/// The sums over several playouts.
+pub struct PlayoutTotals {
+    pub(crate) turns: usize,
+    /// How many reached the end of the match.
+    pub(crate) finished: usize,
+    pub(crate) points: Vec<f64>,
+    pub(crate) scores: Vec<f64>,
+}
+
+impl PlayoutTotals {
+    /// The totals of no playouts.
+    pub fn new(seats: usize) -> Self {
+        Self {
+            turns: 0,
+            finished: 0,
+            points: vec![0.0; seats],
+            scores: vec![0.0; seats],
+        }
+    }
+
+    /// Counts a playout that stopped after `turns` moves.
+    pub fn add(&mut self, turns: usize, is_over: bool, outcome: &Outcome) {
+        self.turns += turns;
+        self.finished += usize::from(is_over);
+        for seat in 0..self.points.len() {
+            self.points[seat] += place_points(&outcome.places, seat);
+            self.scores[seat] += outcome.scores[seat].0;
+        }
+    }
+
+    /// Runs each playout in its own copy of `position`.
+    pub(crate) fn of_copies(
+        position: &(impl Simulation + ?Sized),
+        count: usize,
+        depth: usize,
+        repeat: f64,
+        rng: &mut Rng,
+    ) -> Result<Self> {
+        let mut totals = Self::new(position.outcome()?.scores.len());
+        for _ in 0..count {
+            let mut copy = position.copy();
+            copy.reseed(rng);
+            let turns = copy.play_out(depth, repeat, rng)?;
+            totals.add(turns, copy.due()?.is_none(), &copy.outcome()?);
+        }
+        Ok(totals)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Practice matches, which belong to no run.
 
+pub mod params;
 pub mod single;
 
 use std::path::Path;

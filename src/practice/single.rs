@@ -1,5 +1,7 @@
 //! One match between bots and human players, with a record that is enough for `rerun`.
 
+use std::collections::HashSet;
+
 use super::{NamedBot, Practice};
 use crate::chance::Seed;
 use crate::error::Result;
@@ -37,6 +39,13 @@ impl<'a> SingleMatch<'a> {
             bots,
             names,
         })
+    }
+
+    /// The bots, each only once.
+    pub fn distinct_bots(&self) -> impl Iterator<Item = &NamedBot> {
+        let mut seen = HashSet::new();
+        let bots = self.bots.iter().flatten();
+        bots.filter(move |named| seen.insert(&named.bot.hash))
     }
 
     /// Plays the match. With an `opening`, it continues from that many turns of another record.

@@ -35,7 +35,9 @@ pub struct Spsa {
 /// Two points to play against each other.
 pub struct SpsaTrial {
     pub points: [Vec<f64>; 2],
-    signs: Vec<f64>,
+    /// How a win of the first point pulls each parameter. One that had to be perturbed more than
+    /// usual takes longer steps too.
+    pulls: Vec<f64>,
 }
 
 impl Spsa {
@@ -62,7 +64,7 @@ impl Spsa {
     }
 
     /// A trial around the current point, in a run of `planned` trials. `least` holds the smallest
-    /// perturbation of each parameter.
+    /// perturbation of each parameter, which applies at the ends of its range too.
     pub fn trial(&self, planned: usize, least: &[f64], rng: &mut Rng) -> SpsaTrial {
         let signs: Vec<f64> = least.iter().map(|_| [-1.0, 1.0][rng.below(2)]).collect();
         let perturbation = PERTURBATION * self.decay(planned, PERTURBATION_DECAY);
@@ -70,13 +72,15 @@ impl Spsa {
             let mut point = Vec::new();
             for ((value, sign), &least) in self.point().iter().zip(&signs).zip(least) {
                 let offset = side * sign * perturbation.max(least);
-                point.push((value + offset).clamp(0.0, 1.0));
+                let centre = value.clamp(least, 1.0 - least);
+                point.push((centre + offset).clamp(0.0, 1.0));
             }
             point
         };
+        let pull = |(sign, least): (&f64, &f64)| sign * (least / perturbation).max(1.0);
         SpsaTrial {
             points: [moved(1.0), moved(-1.0)],
-            signs,
+            pulls: signs.iter().zip(least).map(pull).collect(),
         }
     }
 
@@ -87,7 +91,7 @@ impl Spsa {
         let pull = |index: usize| {
             results
                 .iter()
-                .map(|(trial, share)| (2.0 * share - 1.0) * trial.signs[index])
+                .map(|(trial, share)| (2.0 * share - 1.0) * trial.pulls[index])
                 .sum::<f64>()
         };
         let next = self

@@ -102,6 +102,29 @@ class Matches(LibraryTest):
         for name in ["leduc_poker", "liars_dice"]:
             self.play_cleanly(f"openspiel:{name}", "asker.py", "starter:random")
 
+    def test_the_search_bot_passes_check(self):
+        for name in ["kuhn_poker", "matrix_rps"]:
+            self.botbout("new", f"openspiel:{name}", name, "--search")
+            self.botbout("check", name, "--matches=1", "--move-time=200ms")
+
+    def test_a_copy_in_the_simulator_does_not_load_the_game_again(self):
+        # Quoridor prints a warning each time that it is loaded, which would fill a searching bot's output.
+        self.write(
+            "copier.py",
+            "import sys\n"
+            "from botbout_core import play\n"
+            "from botbout_simulator import load\n"
+            "def choose(state):\n"
+            "    root = load(state)\n"
+            "    print('copying', file=sys.stderr, flush=True)\n"
+            "    return max(root.moves(), key=lambda move: root.after(move).playouts(3)['points'][root.seat])\n"
+            "play(choose)\n",
+        )
+        record = self.play_cleanly("openspiel:quoridor(board_size=3)", "copier.py", "starter:random")
+        before, _, after = record["turns"][0]["stderr"].partition("copying")
+        self.assertIn("Warning", before)
+        self.assertNotIn("Warning", after)
+
     def test_the_searching_starters_play(self):
         record = self.play_cleanly("openspiel:nim(pile_sizes=1;2;4)", "starter:mcts", "starter:mcts")
         self.assertEqual(record["result"]["places"], [1, 2])

@@ -18,6 +18,7 @@ from spiel_games import (
     load_game,
     provided_views,
     resampled_history,
+    shared_game,
     state_after,
 )
 
@@ -132,6 +133,15 @@ class OpenSpielWithSimulator(OpenSpiel):
             guess = resampled_history(self.position, seat, self.random.getrandbits(31))
             self.position = state_after(self.game, guess)
         return seat
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave the game out of a saved match. Loading it for each copy is slow, and some games print a warning."""
+        return {**vars(self), "game": None, "position": self.position.serialize()}
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        vars(self).update(saved)
+        self.game = shared_game(self.options["game"])
+        self.position = self.game.deserialize_state(saved["position"])
 
 
 if __name__ == "__main__":

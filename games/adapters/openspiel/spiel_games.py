@@ -52,6 +52,12 @@ def load_game(text: str, seed: int | None = None) -> Any:
     return pyspiel.load_game(parameters.pop("name"), parameters)
 
 
+@functools.lru_cache
+def shared_game(text: str) -> Any:
+    """One instance of the game, for uses that draw none of its random numbers."""
+    return load_game(text)
+
+
 def nested_games(parameters: dict[str, Any]) -> list[dict[str, Any]]:
     """A game's parameters, and those of each game that it wraps."""
     wrapped = [value for value in parameters.values() if isinstance(value, dict) and "name" in value]
@@ -78,7 +84,7 @@ def hides_information(game: Any) -> bool:
 
 @functools.lru_cache
 def access_to(text: str) -> Access:
-    game = load_game(text)
+    game = shared_game(text)
     if game.get_type().chance_mode == pyspiel.GameType.ChanceMode.SAMPLED_STOCHASTIC:
         # Rebuilding a state would take the seed, which foretells all later chance.
         return Access.NO_STATE

@@ -113,6 +113,7 @@ pub fn run(args: CheckArgs, registry: Registry) -> Result<Exit> {
         }
         bot => bot?,
     };
+    output::warn_all(&practice.unread_params(&bot)?);
     if let Some(path) = &args.state {
         return args.check_state(path, &practice, &bot);
     }

@@ -77,8 +77,9 @@ impl fmt::Display for BoardCell {
     }
 }
 
-/// A set of cells, with one bit for each.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+/// A set of cells, with one bit for each. In JSON it is a list.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "Vec<BoardCell>", from = "Vec<BoardCell>")]
 pub struct BoardCells(u64);
 
 impl BoardCells {
@@ -128,6 +129,18 @@ impl BoardCells {
 impl From<BoardCell> for BoardCells {
     fn from(cell: BoardCell) -> Self {
         Self(1 << cell.0)
+    }
+}
+
+impl From<Vec<BoardCell>> for BoardCells {
+    fn from(cells: Vec<BoardCell>) -> Self {
+        Self::from_iter(cells)
+    }
+}
+
+impl From<BoardCells> for Vec<BoardCell> {
+    fn from(cells: BoardCells) -> Self {
+        cells.iter().collect()
     }
 }
 

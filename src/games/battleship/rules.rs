@@ -42,6 +42,26 @@ pub struct ActiveShield {
     pub turns_left: u8,
 }
 
+/// What both seats have learnt about the ship that a side shielded. The grids forget it.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub struct ShieldClues {
+    /// The hits from before the shield went up.
+    pub earlier_hits: BoardCells,
+    /// The shots that it blocked.
+    pub blocked: BoardCells,
+    /// The hits on other ships while it was up.
+    pub passed: BoardCells,
+}
+
+impl ShieldClues {
+    /// Whether this could be the ship.
+    pub fn fits(self, ship: &ShipPlacement) -> bool {
+        (self.blocked - ship.cells).is_empty()
+            && (self.passed & ship.cells).is_empty()
+            && !ship.is_sunk(self.earlier_hits)
+    }
+}
+
 /// A sonar pulse, and the cells of its area that hold a ship.
 #[derive(Debug, Clone, Copy)]
 pub struct SonarScan {
@@ -59,6 +79,8 @@ pub struct FleetSide {
     pub misses: BoardCells,
     pub blocked: BoardCells,
     pub shield: Option<ActiveShield>,
+    /// Set once the shield has been used.
+    pub shield_clues: Option<ShieldClues>,
     pub scan: Option<SonarScan>,
 }
 
@@ -107,7 +129,18 @@ impl FleetSide {
         } else {
             self.misses |= cell.into();
         }
-        self.mark(cell)
+
+        let mark = self.mark(cell);
+        if self.shield.is_some()
+            && let Some(clues) = &mut self.shield_clues
+        {
+            match mark {
+                ShotMark::Blocked => clues.blocked |= cell.into(),
+                ShotMark::Hit => clues.passed |= cell.into(),
+                ShotMark::Miss | ShotMark::Untried => {}
+            }
+        }
+        mark
     }
 }
 
@@ -255,6 +288,10 @@ impl BattleshipMatch {
                 own.shield = Some(ActiveShield {
                     ship: ship_to_shield(own, cell)?,
                     turns_left: SHIELD_TURNS,
+                });
+                own.shield_clues = Some(ShieldClues {
+                    earlier_hits: own.hits,
+                    ..ShieldClues::default()
                 });
             }
             BattleshipMove::Hailstorm => {

@@ -7,7 +7,8 @@ use super::BattleshipRules;
 use super::board::{BoardCell, BoardCells, FLEET, ShipPlacement};
 use super::moves::{BattleshipMove, ShipAbility};
 use super::rules::{
-    ActiveShield, BattleshipMatch, BattleshipPhase, FleetSide, SHIELD_TURNS, ShotMark, SonarScan,
+    ActiveShield, BattleshipMatch, BattleshipPhase, FleetSide, SHIELD_TURNS, ShieldClues, ShotMark,
+    SonarScan,
 };
 use super::state::{
     AbilityInfo, BattleshipMemory, BattleshipState, ListedAbility, MarkGrid, SonarResult, marked,
@@ -88,6 +89,7 @@ fn own_side(state: &BattleshipState, known: &BattleshipMemory) -> Option<FleetSi
             .find(|placement| placement.cells.contains(cell))?;
         own.shield = shield(placement, turns);
     }
+    own.shield_clues = known.shield_clues;
 
     let ships = state.sonar_found(SonarResult::Ship);
     let water = state.sonar_found(SonarResult::Water);
@@ -110,86 +112,116 @@ fn rival_side(
     known: &BattleshipMemory,
     rng: &mut Rng,
 ) -> Option<FleetSide> {
-    let mut chosen = Vec::from_iter(state.opponent_abilities.iter().map(|it| it.ability));
-    let mut others = Vec::from_iter(
-        ShipAbility::ALL
-            .into_iter()
-            .filter(|it| !chosen.contains(it)),
-    );
-    rng.shuffle(&mut others);
-    chosen.extend(others);
-    chosen.truncate(2);
     let listed = state
         .current_ship
         .is_none()
         .then_some(&state.opponent_abilities[..]);
+    let chosen = rival_abilities(state, known, rng);
     let mut rival = side(&state.opponent_grid, chosen, listed);
+    rival.shield_clues = known.rival_shield_clues;
 
+    let mut clues = rival.shield_clues.unwrap_or_default();
+    clues.blocked |= rival.blocked;
     let water = rival.misses | state.sonar_found(SonarResult::Water);
     // A side uses its shield only once, so all blocked cells belong to the same ship.
     let fits = |placement: &ShipPlacement| {
-        [BoardCells::NONE, rival.blocked].contains(&(placement.cells & rival.blocked))
+        (placement.cells & clues.blocked).is_empty() || clues.fits(placement)
     };
     let ships = FLEET.iter().take(state.player_ships.len() + known.seat);
-    let options =
-        Vec::from_iter(ships.map(|ship| Vec::from_iter(ship.placements(water).filter(fits))));
-    let mut fleet = vec![None; options.len()];
-    let found = rival.hits | rival.blocked | state.sonar_found(SonarResult::Ship);
-    if !draw_fleet(&options, &mut fleet, found, rng) {
+    let evidence = FleetEvidence {
+        options: Vec::from_iter(
+            ships.map(|ship| Vec::from_iter(ship.placements(water).filter(fits))),
+        ),
+        found: rival.hits | clues.blocked | state.sonar_found(SonarResult::Ship),
+        shield: rival.shield_clues,
+    };
+    let mut fleet = vec![None; evidence.options.len()];
+    if !evidence.draw_fleet(&mut fleet, rng) {
         return None;
     }
     rival.placements = fleet.into_iter().flatten().collect();
 
-    let may_be_shielded =
-        |it: &&ShipPlacement| (rival.blocked - it.cells).is_empty() && !it.is_sunk(rival.hits);
-    let candidates = Vec::from_iter(rival.placements.iter().filter(may_be_shielded));
+    let candidates = Vec::from_iter(rival.placements.iter().filter(|ship| clues.fits(ship)));
     rival.shield = rng
         .pick(&candidates)
         .and_then(|placement| shield(placement, known.rival_shield_turns));
+    if rival.spent.contains(&ShipAbility::Sonar) {
+        let centre = BoardCells::ALL.random(rng)?;
+        let ships = state.own_fleet() & BoardCells::from_iter(centre.area());
+        rival.scan = Some(SonarScan { centre, ships });
+    }
     Some(rival)
 }
 
-/// Fills the gaps in `fleet` from each ship's `options` by random backtracking, so that the fleet
-/// covers `found`. Returns false if that is impossible.
-fn draw_fleet(
-    options: &[Vec<ShipPlacement>],
-    fleet: &mut [Option<ShipPlacement>],
-    found: BoardCells,
+/// The rival's two abilities: those that the seat has seen, and then random ones.
+fn rival_abilities(
+    state: &BattleshipState,
+    known: &BattleshipMemory,
     rng: &mut Rng,
-) -> bool {
-    let taken: BoardCells = fleet
-        .iter()
-        .flatten()
-        .map(|placement| placement.cells)
-        .collect();
-    let uncovered = found - taken;
-    let gaps = Vec::from_iter((0..fleet.len()).filter(|&ship| fleet[ship].is_none()));
-    if uncovered.len() > gaps.iter().map(|&ship| FLEET[ship].size()).sum() {
-        return false;
-    }
-
-    // Any ship may cover the first uncovered cell. Once none is left, ships are placed in order.
-    let target = uncovered.iter().next();
-    let ships = gaps
-        .iter()
-        .take(if target.is_some() { gaps.len() } else { 1 });
-    let is_fit = |placement: &ShipPlacement| {
-        (placement.cells & taken).is_empty() && target.is_none_or(|it| placement.cells.contains(it))
-    };
-    let mut candidates = Vec::new();
-    for &ship in ships {
-        let fitting = options[ship].iter().copied().filter(is_fit);
-        candidates.extend(fitting.map(|placement| (ship, placement)));
-    }
-    rng.shuffle(&mut candidates);
-    for (ship, placement) in candidates {
-        fleet[ship] = Some(placement);
-        if draw_fleet(options, fleet, found, rng) {
-            return true;
+) -> Vec<ShipAbility> {
+    let mut chosen = Vec::from_iter(state.opponent_abilities.iter().map(|it| it.ability));
+    let mut shuffled = ShipAbility::ALL;
+    rng.shuffle(&mut shuffled);
+    for ability in known.rival_spent.iter().chain(&shuffled) {
+        if !chosen.contains(ability) {
+            chosen.push(*ability);
         }
-        fleet[ship] = None;
     }
-    gaps.is_empty()
+    chosen.truncate(2);
+    chosen
+}
+
+/// What the rival's fleet has to agree with.
+struct FleetEvidence {
+    /// The possible placements of each ship.
+    options: Vec<Vec<ShipPlacement>>,
+    /// The cells that hold a ship.
+    found: BoardCells,
+    shield: Option<ShieldClues>,
+}
+
+impl FleetEvidence {
+    /// Fills the gaps in `fleet` by random backtracking. Returns false if that is impossible.
+    fn draw_fleet(&self, fleet: &mut [Option<ShipPlacement>], rng: &mut Rng) -> bool {
+        let taken: BoardCells = fleet
+            .iter()
+            .flatten()
+            .map(|placement| placement.cells)
+            .collect();
+        let uncovered = self.found - taken;
+        let gaps = Vec::from_iter((0..fleet.len()).filter(|&ship| fleet[ship].is_none()));
+        if uncovered.len() > gaps.iter().map(|&ship| FLEET[ship].size()).sum() {
+            return false;
+        }
+        if gaps.is_empty() {
+            let fits_a_ship = |clues: ShieldClues| fleet.iter().flatten().any(|it| clues.fits(it));
+            return self.shield.is_none_or(fits_a_ship);
+        }
+
+        // Any ship may cover the first uncovered cell. Once none is left, ships are placed in order.
+        let target = uncovered.iter().next();
+        let ships = gaps
+            .iter()
+            .take(if target.is_some() { gaps.len() } else { 1 });
+        let is_fit = |placement: &ShipPlacement| {
+            (placement.cells & taken).is_empty()
+                && target.is_none_or(|it| placement.cells.contains(it))
+        };
+        let mut candidates = Vec::new();
+        for &ship in ships {
+            let fitting = self.options[ship].iter().copied().filter(is_fit);
+            candidates.extend(fitting.map(|placement| (ship, placement)));
+        }
+        rng.shuffle(&mut candidates);
+        for (ship, placement) in candidates {
+            fleet[ship] = Some(placement);
+            if self.draw_fleet(fleet, rng) {
+                return true;
+            }
+            fleet[ship] = None;
+        }
+        false
+    }
 }
 
 /// Every unordered pair of `items`.
@@ -254,5 +286,101 @@ impl Simulation for BattleshipMatch {
         };
         self.apply(chosen)
             .map_err(|illegal| invalid_state(GAME, &illegal.0))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::battleship::BattleshipOptions;
+    use crate::games::battleship::state::write;
+
+    /// A legal move. It often uses an ability, and often shoots at a ship, so that shields matter.
+    fn lively_move(battle: &BattleshipMatch, rng: &mut Rng) -> BattleshipMove {
+        let (own, rival) = battle.facing();
+        let mut target = || (rival.fleet() - rival.hits).random(rng);
+        let (Some(first), Some(second)) = (target(), target()) else {
+            return battle.random_move(rng).unwrap();
+        };
+        let unused = Vec::from_iter(own.unused());
+        match (battle.phase(), rng.pick(&unused), rng.below(8)) {
+            (BattleshipPhase::Combat, Some(ability), 0) => match ability {
+                ShipAbility::Sonar => BattleshipMove::Sonar(first),
+                ShipAbility::RapidFire => BattleshipMove::RapidFire([first, second]),
+                ShipAbility::Hailstorm => BattleshipMove::Hailstorm,
+                ShipAbility::Shield => {
+                    BattleshipMove::Shield((own.fleet() - own.hits).random(rng).unwrap())
+                }
+            },
+            (BattleshipPhase::Combat, _, 2..) => BattleshipMove::Shoot(first),
+            _ => battle.random_move(rng).unwrap(),
+        }
+    }
+
+    /// The state without the key `simulator`, so that the test does not rely on it.
+    fn shown(battle: &BattleshipMatch) -> Value {
+        let mut state: Value = serde_json::from_slice(&write(battle)).unwrap();
+        state["simulator"].take();
+        state
+    }
+
+    /// Whether the seat would have seen the same in the whole `history` if the rival had this
+    /// fleet, and had shielded `ship`.
+    fn explains(
+        history: &[(BattleshipMatch, BattleshipMove)],
+        seat: usize,
+        rival: &FleetSide,
+        ship: &ShipPlacement,
+    ) -> bool {
+        let mut replay = history[0].0.clone();
+        replay.sides[1 - seat].placements = rival.placements.clone();
+        history.iter().all(|(real, chosen)| {
+            if real.mover() == seat {
+                return shown(&replay) == shown(real) && replay.apply(*chosen).is_ok();
+            }
+            let chosen = match chosen {
+                BattleshipMove::Shield(_) => BattleshipMove::Shield(ship.coordinates()[0]),
+                other => *other,
+            };
+            replay.apply(chosen).is_ok()
+        })
+    }
+
+    #[test]
+    fn a_guessed_fleet_would_have_shown_the_seat_the_same_match() {
+        let mut guesses_after_blocks = 0;
+        for n in 0..60 {
+            let seed = Seed::from_text("guesses").nth(n);
+            let rng = &mut seed.derive("moves").rng();
+            let mut battle = BattleshipMatch::new(BattleshipOptions::default(), seed);
+            let mut history = Vec::new();
+            while battle.winner().is_none() {
+                let chosen = lively_move(&battle, rng);
+                if battle.phase() == BattleshipPhase::Combat {
+                    history.push((battle.clone(), chosen));
+                }
+                battle.apply(chosen).unwrap();
+            }
+
+            for turns in (1..history.len()).step_by(5) {
+                let now = &history[turns - 1].0;
+                let state: BattleshipState = serde_json::from_slice(&write(now)).unwrap();
+                let guess = rival_side(&state, state.simulator.as_ref().unwrap(), rng).unwrap();
+                let is_shielded = |ship: &&ShipPlacement| {
+                    guess.shield.is_none_or(|shield| shield.ship == ship.cells)
+                };
+                let mut ships = guess.placements.iter().filter(is_shielded);
+                assert!(
+                    ships.any(|ship| explains(&history[..turns], now.mover(), &guess, ship)),
+                    "match {n}, after {turns} turns of combat"
+                );
+                let (_, rival) = now.facing();
+                assert!(rival.chosen.iter().all(|it| guess.chosen.contains(it)));
+                let clues = rival.shield_clues.unwrap_or_default();
+                guesses_after_blocks +=
+                    usize::from(!(clues.blocked - rival.blocked - rival.hits).is_empty());
+            }
+        }
+        assert!(guesses_after_blocks > 10, "{guesses_after_blocks}");
     }
 }

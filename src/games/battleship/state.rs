@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::board::{BoardCell, BoardCells, FLEET, SIZE};
 use super::moves::ShipAbility;
-use super::rules::{BattleshipMatch, BattleshipPhase, FleetSide, ShotMark, SonarScan};
+use super::rules::{BattleshipMatch, BattleshipPhase, FleetSide, ShieldClues, ShotMark, SonarScan};
 
 pub type MarkGrid = [[ShotMark; SIZE as usize]; SIZE as usize];
 
@@ -29,6 +29,12 @@ pub struct BattleshipMemory {
     /// A cell of its own ship that is shielded, and for how many more of the rival's turns.
     pub shield: Option<(BoardCell, u8)>,
     pub rival_shield_turns: u8,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shield_clues: Option<ShieldClues>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rival_shield_clues: Option<ShieldClues>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rival_spent: Vec<ShipAbility>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -93,6 +99,10 @@ pub fn write(battle: &BattleshipMatch) -> Vec<u8> {
         }
     });
 
+    let rival_spent = ShipAbility::ALL
+        .into_iter()
+        .filter(|ability| rival.spent.contains(ability));
+
     let state = BattleshipState {
         player_ships: ships.collect(),
         player_grid: grid(own),
@@ -107,6 +117,9 @@ pub fn write(battle: &BattleshipMatch) -> Vec<u8> {
                 .shield
                 .and_then(|it| Some((it.ship.iter().next()?, it.turns_left))),
             rival_shield_turns: rival.shield.map_or(0, |it| it.turns_left),
+            shield_clues: own.shield_clues,
+            rival_shield_clues: rival.shield_clues,
+            rival_spent: rival_spent.collect(),
         }),
     };
     let mut text = Vec::with_capacity(2048);

@@ -44,11 +44,19 @@ pub struct PetsPlayer {
     pub shown: TeamSlots,
     /// The other seats in a private order. The first is this round's challenger.
     pub rivals: Vec<usize>,
+    /// The seats that it has defended against.
+    pub met: Vec<usize>,
 }
 
 impl PetsPlayer {
     pub fn challenger(&self) -> usize {
         self.rivals[0]
+    }
+
+    /// The end of the private order. The seat knows it, because those rivals have had their turn.
+    pub fn known_order(&self) -> &[usize] {
+        let later = &self.rivals[1..];
+        &later[later.partition_point(|rival| !self.met.contains(rival))..]
     }
 }
 
@@ -106,6 +114,7 @@ impl PetsMatch {
                 out_in: None,
                 shown: TeamSlots::default(),
                 rivals,
+                met: Vec::new(),
             }
         };
         let mut pets_match = Self {
@@ -199,6 +208,9 @@ impl PetsMatch {
             let defender = &mut self.players[bout.seats[0]];
             defender.lives -= bout.lives_lost;
             defender.out_in = (defender.lives <= 0).then_some(self.round);
+            if !defender.met.contains(&bout.seats[1]) {
+                defender.met.push(bout.seats[1]);
+            }
         }
         if self.living().len() > 1 && self.round < self.options.max_rounds {
             self.start_round();
@@ -267,7 +279,8 @@ impl PetsMatch {
         };
         for (seat, player) in other.players.iter_mut().enumerate() {
             if Some(seat) == self.shopper {
-                rng.shuffle(&mut player.rivals[1..]);
+                let unknown = 1..player.rivals.len() - player.known_order().len();
+                rng.shuffle(&mut player.rivals[unknown]);
                 continue;
             }
             rng.shuffle(&mut player.rivals);

@@ -18,7 +18,16 @@ const GAME: &str = "pets";
 
 impl Simulator for PetsRules {
     fn load(&self, state: &[u8], seed: Seed) -> Result<Box<dyn Simulation>> {
-        let state: PetsState = read_state(state, GAME)?;
+        Ok(Box::new(self.guess(&read_state(state, GAME)?, seed)?))
+    }
+
+    fn begin(&self, seats: usize, seed: Seed) -> Result<Box<dyn Simulation>> {
+        Ok(Box::new(PetsMatch::new(self.options, seats, seed)))
+    }
+}
+
+impl PetsRules {
+    fn guess(&self, state: &PetsState, seed: Seed) -> Result<PetsMatch> {
         let known = state
             .simulator
             .as_ref()
@@ -46,10 +55,10 @@ impl Simulator for PetsRules {
         loaded.round = state.round;
         loaded.shopper = Some(seat);
         loaded.moves_left = state.remaining_moves;
-        for (player, &out_in) in loaded.players.iter_mut().zip(&known.out_in) {
-            player.lives = 0;
-            player.out_in = out_in;
+        for (other, player) in loaded.players.iter_mut().enumerate() {
+            player.out_in = known.out_in[other];
             player.rivals.retain(|&rival| known.out_in[rival].is_none());
+            player.lives = known.negative_lives.get(&other).copied().unwrap_or(0);
         }
         for (&rival, other) in rivals.iter().zip(&state.other_players_info) {
             let player = &mut loaded.players[rival];
@@ -64,16 +73,17 @@ impl Simulator for PetsRules {
 
         let own = &mut loaded.players[seat];
         own.lives = state.player_info.health.clamp(1, LIVES);
-        own.shop = own_shop(&state, known, rng.split());
-        own.rivals
-            .sort_by_key(|&rival| rival != rivals[state.next_opponent_index]);
+        own.shop = own_shop(state, known, rng.split());
+        // This round's challenger comes first, then the unknown ones, then those that return.
+        own.rivals.sort_by_key(|rival| {
+            let is_challenger = *rival == rivals[state.next_opponent_index];
+            let returns_at = known.returning.iter().position(|other| other == rival);
+            (!is_challenger, returns_at)
+        });
+        own.met.clone_from(&known.returning);
         // Start above any id that a rival has shown so far.
         loaded.last_public_id = 2 * PUBLIC_IDS;
-        Ok(Box::new(loaded))
-    }
-
-    fn begin(&self, seats: usize, seed: Seed) -> Result<Box<dyn Simulation>> {
-        Ok(Box::new(PetsMatch::new(self.options, seats, seed)))
+        Ok(loaded)
     }
 }
 
@@ -125,5 +135,71 @@ impl Simulation for PetsMatch {
         let chosen = self.players[self.due_seat()?].shop.random_move(rng);
         self.apply(chosen, MoveSource::Player)
             .map_err(|illegal| Error::input(illegal.0))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::pets::rules::PetsOptions;
+    use crate::games::rulebook::bundled_phase;
+
+    const SEATS: usize = 5;
+
+    /// Calls `visit` with the real match and a guess at it, on each seat's first move of a round.
+    fn visit_guesses(mut visit: impl FnMut(usize, &PetsMatch, &PetsMatch)) {
+        let rules = PetsRules {
+            options: PetsOptions::default(),
+            phases: [bundled_phase!("pets", "shop").unwrap()],
+        };
+        for n in 0..6 {
+            let seed = Seed::from_text("guesses").nth(n);
+            let rng = &mut seed.derive("guess").rng();
+            let mut real = PetsMatch::new(rules.options, SEATS, seed);
+            while let Some(seat) = real.shopper {
+                if real.moves_left == MOVES_PER_ROUND {
+                    let guess = rules.guess(&PetsState::of(&real, seat), rng.seed());
+                    visit(seat, &real, &guess.unwrap());
+                }
+                let chosen = greedy(&real.players[seat].shop);
+                real.apply(chosen, MoveSource::Player).unwrap();
+            }
+        }
+    }
+
+    #[test]
+    fn challengers_return_in_the_order_that_the_seat_has_seen() {
+        let mut seen = vec![Vec::new(); SEATS];
+        visit_guesses(|seat, real, guess| {
+            if real.round == 1 {
+                seen[seat].clear();
+            }
+            seen[seat].push(real.players[seat].challenger());
+            let known_part = |pets_match: &PetsMatch| {
+                let order = pets_match.players[seat].rivals.iter();
+                Vec::from_iter(order.map(|rival| seen[seat].contains(rival).then_some(*rival)))
+            };
+            assert_eq!(known_part(guess), known_part(real));
+        });
+    }
+
+    #[test]
+    fn a_guess_ranks_the_seats_as_they_stand() {
+        visit_guesses(|_, real, guess| assert_eq!(guess.standing(), real.standing()));
+    }
+
+    #[test]
+    fn a_rival_pet_without_the_stats_of_a_merge_has_had_none() {
+        let mut unmerged = 0;
+        visit_guesses(|_, _, guess| {
+            let pets = guess.players.iter().flat_map(|player| player.shown);
+            for pet in pets.flatten().map(|pet| pet.own) {
+                if pet.stats.attack == pet.species.card().stats.attack {
+                    assert_eq!(pet.sub_level.0, 0, "{pet:?}");
+                    unmerged += 1;
+                }
+            }
+        });
+        assert!(unmerged > 100);
     }
 }

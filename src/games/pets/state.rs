@@ -1,6 +1,8 @@
 //! The `state.json` that a seat receives, with the competition's key names. The rules write it and
 //! the starters read it.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::ability::{MAX_STAT, Stats, SubLevel};
@@ -31,6 +33,12 @@ pub struct PetsMemory {
     /// What canned food adds to each new shop pet.
     pub stocked: (u8, u8),
     pub last_id: u32,
+    /// Its earlier challengers, in the order in which they will return.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub returning: Vec<usize>,
+    /// The lives of the seats that went below 0, which decide their places.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub negative_lives: BTreeMap<usize, i32>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -111,6 +119,15 @@ impl TeamPet {
         }
     }
 
+    /// The most merges that its stats allow. A merge adds 1 to the better pet's attack and health,
+    /// and at most doubles the number of pets that it was made from.
+    fn most_merges(&self) -> u8 {
+        let base = self.species.card().stats;
+        let attack_gained = self.attack.saturating_sub(base.attack);
+        let health_gained = self.health.saturating_sub(base.health);
+        2u8.saturating_pow(attack_gained.min(health_gained).into()) - 1
+    }
+
     fn fighter(&self) -> Fighter {
         let merges = SubLevel::of_level(self.level)
             .0
@@ -135,10 +152,11 @@ impl RivalInfo {
             let possible = Vec::from_iter(
                 (0..=SubLevel::TOP.0)
                     .map(SubLevel)
-                    .filter(|it| it.level() == pet.level),
+                    .filter(|it| it.level() == pet.level && it.0 <= pet.most_merges()),
             );
+            let least = SubLevel::of_level(pet.level);
             let own = Fighter {
-                sub_level: rng.pick(&possible).copied().unwrap_or_default(),
+                sub_level: rng.pick(&possible).copied().unwrap_or(least),
                 ..pet.fighter()
             };
             Some(Pet {
@@ -188,6 +206,7 @@ impl PetsState {
             cost: offer.cost,
         };
         let players = pets_match.players.iter();
+        let lives = players.clone().map(|player| player.lives).enumerate();
         let lasting = |pet: Pet| (pet.own.stats.attack, pet.own.stats.health);
         let remembered = PetsMemory {
             seat,
@@ -195,6 +214,8 @@ impl PetsState {
             lasting: player.shop.team.map(|slot| slot.map(lasting)),
             stocked: (player.shop.stocked.attack, player.shop.stocked.health),
             last_id: player.shop.last_id,
+            returning: player.known_order().to_vec(),
+            negative_lives: lives.filter(|&(_, lives)| lives < 0).collect(),
         };
 
         Self {

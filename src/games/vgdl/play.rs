@@ -39,7 +39,9 @@ impl VgdlMatch {
     pub fn new(loaded: &LoadedVgdl, level: usize, max_ticks: u32, seed: Seed) -> Self {
         let mut world = loaded.start(level, seed.derive("sprites").rng().next_u64());
         world.max_ticks = max_ticks;
-        Self::of(loaded, level, world)
+        let mut play = Self::of(loaded, level, world);
+        play.world.note_visited(&play.hidden);
+        play
     }
 
     /// A match that continues from `world`.
@@ -89,6 +91,7 @@ impl VgdlMatch {
         while self.world.end.is_none() && self.mover().is_none() {
             self.last = std::mem::take(&mut self.pending);
             self.world.step(self.last.map(Option::unwrap_or_default));
+            self.world.note_visited(&self.hidden);
         }
     }
 

@@ -45,7 +45,7 @@ impl Simulator for VgdlGame {
 
 impl VgdlGame {
     /// Rebuilds the match that `state` describes, or returns `None` if it does not fit the rules.
-    fn restore(&self, state: &VgdlState, rng: &mut Rng) -> Option<VgdlMatch> {
+    pub(super) fn restore(&self, state: &VgdlState, rng: &mut Rng) -> Option<VgdlMatch> {
         let rules = &self.loaded.rules;
         let memory = state.simulator.as_ref()?;
         let &VgdlState {

@@ -25,18 +25,18 @@ use crate::record::{LiteralJson, reserved_key};
 const MAX_REPLY_LENGTH: usize = 256 << 10;
 
 pub struct CustomMatch {
-    rules: Arc<RulesProgram>,
+    pub(super) rules: Arc<RulesProgram>,
     /// It is `None` only while the match is being dropped.
     process: RefCell<Option<RulesProcess>>,
-    seats: usize,
+    pub(super) seats: usize,
     offers: Vec<String>,
-    position: RulesPosition,
+    pub(super) position: RulesPosition,
     /// The moves of this tick so far, which the rules have not been given yet.
-    held_moves: Vec<Value>,
+    pub(super) held_moves: Vec<Value>,
     /// Whether the last turn was a call that is not a move.
     follows_call: bool,
     forfeits: Vec<Seat>,
-    clocks: Clocks,
+    pub(super) clocks: Clocks,
     /// What the referee has said about the move that is about to be played.
     announced: Option<AnnouncedMove>,
     /// The response to this turn's `prompt`.
@@ -139,6 +139,11 @@ impl CustomMatch {
         self.ask(&request, |response: LegalResponse| Ok(Some(response.moves)))
     }
 
+    /// A random legal move for the due seat, which is not played.
+    pub fn random_move(&self, rng: &mut Rng) -> Result<Value> {
+        Ok(self.ask_for_fallback(rng)?.chosen.unwrap_or_default())
+    }
+
     /// The outcome so far, without waiting to see whether the rules have printed extra output.
     pub fn current_outcome(&self) -> Outcome {
         self.position.outcome.clone()
@@ -150,7 +155,7 @@ impl CustomMatch {
         })
     }
 
-    fn ask<R: DeserializeOwned, T>(
+    pub(super) fn ask<R: DeserializeOwned, T>(
         &self,
         request: &Value,
         accept: impl FnOnce(R) -> Result<T, String>,

@@ -36,6 +36,7 @@ struct SeatResponse {
 }
 
 /// A checked [`PositionResponse`].
+#[derive(Clone)]
 pub struct RulesPosition {
     /// The turns that are still to be taken in this tick. It is empty once the match is over.
     pub turns: VecDeque<PendingTurn>,
@@ -44,6 +45,7 @@ pub struct RulesPosition {
     pub outcome: Outcome,
 }
 
+#[derive(Clone)]
 pub struct PendingTurn {
     pub due: Due,
     /// A text game needs none.
@@ -58,11 +60,7 @@ impl PositionResponse {
     }
 
     pub fn check(self, rules: &RulesProgram, seats: usize) -> Result<RulesPosition, String> {
-        let scores = self.scores.unwrap_or_else(|| vec![Score(0.0); seats]);
-        if scores.len() != seats {
-            return Err(format!("`scores` needs {seats} numbers"));
-        }
-
+        let scores = checked_scores(self.scores, seats)?;
         let is_simultaneous = self.seats.is_some();
         let due_seats = match (self.places, self.seat, self.seats) {
             (Some(places), None, None) => {
@@ -90,12 +88,10 @@ impl PositionResponse {
             }
             turns.push_back(turn);
         }
-        let better = Better::new(rules.lower_is_better);
-        let merits = Vec::from_iter(scores.iter().map(|score| better.merit(score.0)));
         Ok(RulesPosition {
             turns,
             is_simultaneous,
-            outcome: Outcome::ranked(&merits, scores),
+            outcome: outcome_so_far(rules, scores),
         })
     }
 }
@@ -145,7 +141,21 @@ fn expected_keys(rules: &RulesProgram, seats: usize) -> String {
     )
 }
 
-fn final_outcome(places: Vec<usize>, scores: Vec<Score>) -> Result<Outcome, String> {
+pub fn checked_scores(scores: Option<Vec<Score>>, seats: usize) -> Result<Vec<Score>, String> {
+    let scores = scores.unwrap_or_else(|| vec![Score(0.0); seats]);
+    if scores.len() != seats {
+        return Err(format!("`scores` needs {seats} numbers"));
+    }
+    Ok(scores)
+}
+
+pub fn outcome_so_far(rules: &RulesProgram, scores: Vec<Score>) -> Outcome {
+    let better = Better::new(rules.lower_is_better);
+    let merits = Vec::from_iter(scores.iter().map(|score| better.merit(score.0)));
+    Outcome::ranked(&merits, scores)
+}
+
+pub fn final_outcome(places: Vec<usize>, scores: Vec<Score>) -> Result<Outcome, String> {
     if places.len() != scores.len() || places.contains(&0) {
         let seats = scores.len();
         return Err(format!(

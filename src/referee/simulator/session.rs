@@ -8,9 +8,7 @@ use serde_json::value::RawValue;
 
 use crate::chance::{Rng, Seed};
 use crate::error::{Error, Result};
-use crate::games::{
-    Due, Game, Illegal, MAX_TURNS, Outcome, Score, Simulation, Simulator, place_points,
-};
+use crate::games::{Due, Game, Illegal, MAX_TURNS, Outcome, Score, Simulation, Simulator};
 use crate::record::MatchInPlay;
 
 /// In a game that does not list its moves, the number of samples drawn for each distinct move.
@@ -330,30 +328,15 @@ impl SearchPosition {
         depth: usize,
         repeat: f64,
     ) -> Result<SimulatorResponse<'static>> {
-        let seats = self.simulation.outcome()?.scores.len();
-        let mut turns = 0;
-        let mut finished = 0;
-        let mut points = vec![0.0; seats];
-        let mut scores = vec![0.0; seats];
-        for _ in 0..count {
-            let mut copy = self.simulation.copy();
-            copy.reseed(&mut self.rng);
-            turns += copy.play_out(depth, repeat, &mut self.rng)?;
-            finished += usize::from(copy.due()?.is_none());
-            let outcome = copy.outcome()?;
-            for seat in 0..seats {
-                points[seat] += place_points(&outcome.places, seat);
-                scores[seat] += outcome.scores[seat].0;
-            }
-        }
-        for sum in points.iter_mut().chain(&mut scores) {
-            *sum /= count.max(1) as f64;
-        }
+        let totals = self
+            .simulation
+            .playouts(count, depth, repeat, &mut self.rng)?;
+        let means = |sums: Vec<f64>| sums.iter().map(|sum| sum / count.max(1) as f64).collect();
         Ok(SimulatorResponse::Playouts {
-            turns,
-            finished,
-            points,
-            scores,
+            turns: totals.turns,
+            finished: totals.finished,
+            points: means(totals.points),
+            scores: means(totals.scores),
         })
     }
 }

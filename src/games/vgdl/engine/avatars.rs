@@ -129,6 +129,7 @@ impl SpriteWorld {
         }
         if let Some(ammo) = weapon.ammo {
             self.set_held(id, ammo, self.held(id, ammo).saturating_sub(weapon.cost));
+            self.unseen_shots[usize::from(self[id].seat)] = Some((shot, weapon));
         }
     }
 }

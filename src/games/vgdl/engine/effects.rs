@@ -1,6 +1,7 @@
 //! Runs one effect, and applies its changes to the score and counters.
 
 use super::sprite::SpriteId;
+use super::tally::EffectCause;
 use super::world::SpriteWorld;
 use crate::games::vgdl::geometry::Vector;
 use crate::games::vgdl::limits;
@@ -41,8 +42,20 @@ fn add_each(totals: &mut [i64], changes: &[i32]) {
 impl SpriteWorld {
     /// Runs a rule's effect and applies its score.
     pub(super) fn fire(&mut self, rules: &VgdlRules, id: RuleId, a: SpriteId, b: Option<SpriteId>) {
-        let outcome = self.execute(rules, id, &rules[id].effect, Some(a), b);
-        self.apply_score(&rules[id], outcome);
+        let touches = b.map(|b| [self.hidden_touch(a, b), self.hidden_touch(b, a)]);
+        let rule = &rules[id];
+        let outcome = self.execute(rules, id, &rule.effect, Some(a), b);
+        self.apply_score(rule, outcome);
+        self.watch_effect(
+            rule,
+            &rule.effect,
+            [Some(a), b],
+            outcome,
+            EffectCause::Touch,
+        );
+        for touch in touches.iter().flatten().flatten() {
+            self.notice(touch, rule);
+        }
     }
 
     pub(super) fn apply_score(&mut self, rule: &InteractionRule, outcome: EffectOutcome) {
@@ -111,13 +124,8 @@ impl SpriteWorld {
                 victim,
                 score_if_killed,
             } => {
-                let kinds = victim.map_or(&[][..], |kind| &rules[kind].match_set.kinds);
-                self.work += kinds.len();
-                let named = kinds
-                    .iter()
-                    .rev()
-                    .find_map(|&kind| self.members(kind).first().copied());
-                let Some(victim) = named.or(a) else {
+                self.work += victim.map_or(0, |kind| rules[kind].match_set.kinds.len());
+                let Some(victim) = self.named_victim(victim).or(a) else {
                     return Some(EffectOutcome::Held);
                 };
                 self[victim].health = self[victim].health.saturating_sub(by);
@@ -145,6 +153,14 @@ impl SpriteWorld {
             _ => return None,
         }
         Some(EffectOutcome::Held)
+    }
+
+    /// The sprite that `subtractHealthPoints` hurts if it names a type.
+    pub(super) fn named_victim(&self, named: Option<SpriteKind>) -> Option<SpriteId> {
+        let kinds = self.rules[named?].match_set.kinds.iter();
+        kinds
+            .rev()
+            .find_map(|&kind| self.members(kind).first().copied())
     }
 
     /// Runs an effect that needs `a`, and may not need `b`. Returns `None` for any other effect.

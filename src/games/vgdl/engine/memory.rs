@@ -4,6 +4,8 @@
 //! Types, resources and rules are numbered as in the game file. It holds nothing that is hidden
 //! from the seat. [`super::restore`] reads it back.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde::{Deserialize, Serialize};
 
 use super::sprite::SpriteId;
@@ -52,6 +54,32 @@ sparse! {
         trailed: Vec<u16>,
         /// The obstacle map for pathfinding, from `PathFinder::outline`.
         paths: Option<(String, bool)>,
+        clues: SeatClues,
+        rival: RivalTally,
+    }
+}
+
+sparse! {
+    /// What a seat has found out about the hidden sprites. See [`super::clues`].
+    #[derive(Clone)]
+    SeatClues {
+        /// The cells on which it has seen a living avatar that met nothing, numbered row by row.
+        visited: BTreeSet<usize>,
+        /// Each type that it has noticed and that is still there, and the cells that the avatar was
+        /// touching. The seat cannot tell which of them holds the sprite.
+        found: BTreeSet<(u16, Vec<usize>)>,
+        /// How many sprites of each type it has seen being removed.
+        removed: BTreeMap<u16, usize>,
+    }
+}
+
+sparse! {
+    /// The rival's health and resources, counted from what a seat has seen. See [`super::tally`].
+    #[derive(Clone)]
+    RivalTally {
+        /// `None` while the seat has not seen the rival.
+        health: Option<i32>,
+        holds: BTreeMap<usize, i32>,
     }
 }
 
@@ -178,6 +206,8 @@ impl SpriteWorld {
             misfires: self.misfires,
             trailed: trailed.map(|kind| kind.0).collect(),
             paths: self.paths.outline(),
+            clues: self.clues[seat].clone(),
+            rival: self.tallies[seat].clone(),
         }
     }
 

@@ -10,17 +10,20 @@
 
 mod avatars;
 mod ball;
+mod clues;
 mod collisions;
 mod disguise;
 mod effects;
 mod endings;
 mod grid;
+mod guess;
 mod memory;
 mod motion;
 mod paths;
 mod random;
 mod restore;
 mod sprite;
+mod tally;
 mod tick;
 mod timers;
 mod transform;

@@ -67,11 +67,18 @@ impl SpriteWorld {
         }
 
         self.avatars = vec![seated[seat]?; rules.seats];
-        self.randomise_hidden(seat, &seated, &memory.hidden(), rng)?;
+        self.clues[seat] = memory.clues.clone();
+        self.guess_hidden_sprites(seat, &memory.hidden, rng)?;
+        if rules.seats > 1 {
+            self.guess_rival(seat, seated[1 - seat], &memory.rival, rng)?;
+        }
         for &(id, details) in &created {
             self.restore_details(id, details)?;
             self.restore_hunt(id, details, &created)?;
         }
+
+        self.start_tallies();
+        self.tallies[seat] = memory.rival.clone();
 
         self.restore_timers(&memory.timers)?;
         for (counter, &given) in self.counters.iter_mut().zip(&memory.counters) {
@@ -92,7 +99,7 @@ impl SpriteWorld {
     }
 
     /// The type with this number, if the game has one.
-    fn checked_kind(&self, number: u16) -> Option<SpriteKind> {
+    pub(super) fn checked_kind(&self, number: u16) -> Option<SpriteKind> {
         (usize::from(number) < self.rules.types.len()).then_some(SpriteKind(number))
     }
 

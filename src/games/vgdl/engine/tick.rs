@@ -11,6 +11,7 @@ impl SpriteWorld {
         let rules = &*self.rules.clone();
         self.work = 0;
         self.changed_types = [0, self.changed_types[0]];
+        self.first_new_serial = self.next_serial;
 
         for (seat, action) in actions.into_iter().enumerate().take(rules.seats) {
             self.act(rules, self.avatars[seat], action);
@@ -19,6 +20,8 @@ impl SpriteWorld {
         self.run_timers(rules);
         self.run_edge_rules(rules);
         self.run_collisions(rules);
+        self.update_tallies();
+        self.record_noticed();
         self.remove_doomed();
         self.shields.clear();
         self.pulled.clear();

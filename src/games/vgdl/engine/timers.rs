@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::effects::EffectOutcome;
+use super::tally::EffectCause;
 use super::world::SpriteWorld;
 use crate::games::vgdl::rules::{Timer, VgdlRules};
 
@@ -51,7 +52,8 @@ impl SpriteWorld {
             }
             let rule = &rules[timer.rule];
             let run = |world: &mut Self, effect, a| {
-                world.execute(rules, timer.rule, effect, a, None);
+                let outcome = world.execute(rules, timer.rule, effect, a, None);
+                world.watch_effect(rule, effect, [a, None], outcome, EffectCause::Timer);
                 // A timer applies its score even if the effect's condition was false.
                 world.apply_score(rule, EffectOutcome::Held);
             };

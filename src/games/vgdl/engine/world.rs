@@ -4,19 +4,22 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
+use super::clues::NoticedTouch;
 use super::collisions::Contact;
 use super::endings::MatchEnd;
 use super::grid::SpatialGrid;
+use super::memory::{RivalTally, SeatClues};
 use super::paths::PathFinder;
 use super::random::JavaRandom;
 use super::sprite::{Sprite, SpriteId, TypeRoster};
+use super::tally::WatchedEffect;
 use super::timers::TimerQueue;
 use super::walkers::Hunt;
 use crate::games::vgdl::geometry::Rect;
 use crate::games::vgdl::limits;
 use crate::games::vgdl::rules::{
     Avatar, Behaviour, EffectName, Resource, RuleId, SEATS, SpawnChoice, SpawnerSpec, SpriteKind,
-    Steering, VgdlLevel, VgdlRules,
+    Steering, VgdlLevel, VgdlRules, Weapon,
 };
 
 /// Unless the game sets `square_size`, the level's longer side is scaled to this many pixels.
@@ -61,6 +64,18 @@ pub struct SpriteWorld {
     free: Vec<SpriteId>,
     /// The sprites to remove at the end of this tick.
     doomed: Vec<SpriteId>,
+
+    pub(super) clues: [SeatClues; SEATS],
+    /// What each seat has counted of its rival.
+    pub(super) tallies: [RivalTally; SEATS],
+    /// Sprites with this serial number or higher were created in this tick.
+    pub(super) first_new_serial: u32,
+    /// The hidden sprites that each seat has noticed in this tick.
+    pub(super) noticed: BTreeMap<(usize, SpriteId), NoticedTouch>,
+    /// The effects of this tick that may change a tally.
+    pub(super) watched: Vec<WatchedEffect>,
+    /// The shot that each seat has fired in this tick, until its rival sees it.
+    pub(super) unseen_shots: [Option<(SpriteId, Weapon)>; SEATS],
 
     /// The shields of this tick: the protected type, the other type and the blocked effect.
     pub(super) shields: BTreeSet<(SpriteKind, SpriteKind, EffectName)>,
@@ -129,6 +144,12 @@ impl SpriteWorld {
             next_serial: 0,
             free: Vec::new(),
             doomed: Vec::new(),
+            clues: Default::default(),
+            tallies: Default::default(),
+            first_new_serial: 0,
+            noticed: BTreeMap::new(),
+            watched: Vec::new(),
+            unseen_shots: [None; SEATS],
             shields: BTreeSet::new(),
             pulled: BTreeSet::new(),
             changed_types: [0; 2],
@@ -141,6 +162,7 @@ impl SpriteWorld {
             world.create(kind, world.bounds.at(x * cell_size, y * cell_size));
         }
         world.seat_avatars();
+        world.start_tallies();
         world.paths = PathFinder::of(&world);
         for &timer in &rules.timers {
             world.timers.queue(0, timer);

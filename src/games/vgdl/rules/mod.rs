@@ -159,6 +159,37 @@ impl VgdlRules {
         match_sets.flatten().copied()
     }
 
+    /// The rules that run when sprites of these two types overlap.
+    pub fn rules_between(
+        &self,
+        one: SpriteKind,
+        other: SpriteKind,
+    ) -> impl Iterator<Item = &InteractionRule> {
+        let covers = move |pair: &CollisionPair, a, b| {
+            self[pair.a].match_set.contains(a) && self[pair.b].match_set.contains(b)
+        };
+        self.pairs
+            .iter()
+            .filter(move |pair| covers(pair, one, other) || covers(pair, other, one))
+            .flat_map(|pair| &pair.rules)
+            .map(|&id| &self[id])
+    }
+
+    /// Whether any rule runs when a sprite of this type overlaps another.
+    pub fn can_collide(&self, kind: SpriteKind) -> bool {
+        let mut sides = self.pairs.iter().flat_map(|pair| [pair.a, pair.b]);
+        sides.any(|side| self[side].match_set.contains(kind))
+    }
+
+    /// Whether a sprite of this type can appear during a match.
+    pub fn can_create(&self, kind: SpriteKind) -> bool {
+        let by_classes = self.types.iter().flat_map(SpriteType::offspring);
+        let effects = self.interactions.iter().map(|rule| &rule.effect);
+        by_classes
+            .chain(effects.flat_map(RuleEffect::offspring))
+            .any(|child| child == kind)
+    }
+
     /// The types from the bottom of a picture to its top.
     pub fn layers(&self) -> impl Iterator<Item = SpriteKind> {
         self.kinds()

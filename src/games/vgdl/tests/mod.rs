@@ -2,6 +2,7 @@
 
 mod bundled;
 mod classes;
+mod guesses;
 mod interactions;
 mod language;
 mod matches;
