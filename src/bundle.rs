@@ -69,6 +69,19 @@ impl Bundle {
         }
         Ok(Some(bot))
     }
+
+    /// Which of its programs is not the one that `record` names, if any.
+    pub fn mismatch_with(&self, record: &Record) -> Option<String> {
+        let head = &record.head;
+        if let Some(game) = &head.own_game
+            && self.game().hash("") != game.hash
+        {
+            return Some("the game in this bundle is not the one that was played".into());
+        }
+        let mut players = head.players.iter().enumerate();
+        let error = players.find_map(|(seat, player)| self.bot(seat, player).err())?;
+        Some(error.cause().into())
+    }
 }
 
 fn bot_folder(seat: usize) -> String {

@@ -10,6 +10,7 @@ mod cli;
 mod clocks;
 mod command;
 mod compare;
+mod debug;
 mod disk;
 mod doctor;
 mod document;

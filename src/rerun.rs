@@ -211,13 +211,6 @@ impl<'a> Rerun<'a> {
         self.bots.iter().map(|named| &named.bot)
     }
 
-    fn with_overtime<'q>(&self, mut question: Question<'q>) -> Question<'q> {
-        if let Some(Time(time)) = self.move_time {
-            question.step.overtime = time.saturating_sub(question.step.time);
-        }
-        question
-    }
-
     fn seated(&self) -> Result<Vec<SeatedBot<'_>>> {
         self.bots
             .iter()
@@ -238,7 +231,7 @@ impl<'a> Rerun<'a> {
                 && was_launched
             {
                 let due = question.due;
-                let question = self.with_overtime(question);
+                let question = question.allowed_to_run_for(self.move_time);
                 let launch = seated[due.seat.0].launch(&question)?;
                 let now = self.judge(index, &in_play, &question, &launch)?;
                 if turn.fault_kind() == Some(FaultKind::Timeout) {
@@ -297,9 +290,9 @@ impl<'a> Rerun<'a> {
             let NamedBot { name, bot, .. } = &self.bots[seat.0];
             let mut in_play = self.record.in_play_after(game, opening_turns)?;
             let mut seated = self.practice.pool.seat(name, bot)?;
-            seated.catch_up(seat, earlier, &mut in_play, game)?;
+            seated.catch_up(seat, earlier, &mut in_play, game, self.move_time)?;
             let question = Question::next(&in_play, game)?.expect("this turn has been replayed");
-            let question = self.with_overtime(question);
+            let question = question.allowed_to_run_for(self.move_time);
             self.judge(index, &in_play, &question, &seated.launch(&question)?)
         };
         let before = self.record.in_play_after(game, index)?;

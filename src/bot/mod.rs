@@ -6,7 +6,8 @@
 //! 2. `cache` and `memo` store results. `runtime` finds this machine's interpreters and compilers.
 //! 3. `runner` runs tools in the sandbox, and `build` runs compilers. `frozen` is a finished bot.
 //! 4. `toolchain` describes each language, and `launch` uses that to start a frozen bot.
-//!    `source_facts` reads a frozen bot's source for evidence about its faults.
+//!    `source_facts` reads a frozen bot's source for evidence about its faults, and `debugging`
+//!    has what a debugger needs.
 //! 5. `submission` is a bot as a user names it. `export` splits up a course site's download.
 //! 6. `intake` finds a submission's entry point, builds it and freezes the result.
 //! 7. `packages` checks a game's Python packages, and `driver` starts a bot through a game's driver.
@@ -14,6 +15,7 @@
 mod build;
 mod cache;
 mod container;
+mod debugging;
 mod driver;
 mod export;
 mod files;

@@ -13,6 +13,7 @@ use serde::Serialize;
 
 use crate::chance::Seed;
 use crate::compare::solo_duel;
+use crate::debug::profile::BotProfile;
 use crate::error::{Error, Result};
 use crate::games::{Better, Seat, duel};
 use crate::practice::{NamedBot, Practice};
@@ -43,6 +44,11 @@ pub struct BotFindings {
     pub faults: Vec<FaultGroup>,
     /// Whether timeouts ended the check early.
     pub stopped_early: bool,
+    /// The match that had the bot's slowest turn, and the bot's seat in it.
+    #[serde(skip)]
+    slowest_match: Option<(SavedTurn, Seat)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub profile: Option<BotProfile>,
     /// The number of matches that its faults forfeited.
     pub forfeits: usize,
 }
@@ -222,6 +228,9 @@ impl BotCheck<'_> {
             .collect::<Result<Vec<_>>>()?;
 
         let mut findings = BotFindings::default();
+        let played = sheets.iter().map(|sheet| &sheet.findings);
+        let slowest = played.max_by(|a, b| a.slowest_ms.total_cmp(&b.slowest_ms));
+        findings.slowest_match = slowest.and_then(|it| it.slowest_match.clone());
         for (opponent, sheets) in opponents.iter().zip(sheets.chunks(per_opponent)) {
             let count = |points| {
                 sheets
@@ -267,6 +276,16 @@ impl BotCheck<'_> {
             findings.merge(sheet.findings);
         }
         Ok(findings)
+    }
+
+    /// Replays a Python bot's turns in its slowest match under a profiler. Doing that afterwards
+    /// keeps the profiler's cost out of the `findings`.
+    pub fn profile(&self, findings: &BotFindings) -> Result<BotProfile> {
+        let Some((played, seat)) = &findings.slowest_match else {
+            return Ok(BotProfile::default());
+        };
+        let inputs = played.earlier_inputs(self.practice, *seat)?;
+        BotProfile::measure(self.practice, &self.bot.bot, &inputs)
     }
 
     /// Plays match `index` against `opponent`. `timeouts` counts the bot's timeouts in all matches.
@@ -326,6 +345,13 @@ impl BotCheck<'_> {
             Ok(())
         });
 
+        let played = SavedTurn {
+            seed,
+            seats: self.seats,
+            puzzle: None,
+            turns: history,
+        };
+        sheet.findings.slowest_match = Some((played, own));
         match result {
             Ok(record) => sheet.points = Some(self.points(&record, own, opponent)?),
             Err(_) if too_many_timeouts() => sheet.findings.stopped_early = true,

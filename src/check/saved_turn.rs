@@ -1,5 +1,6 @@
 //! A turn that `check` has saved, and launching a bot on it again.
 
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -10,8 +11,13 @@ use crate::games::Protocol;
 use crate::games::{Due, Seat};
 use crate::practice::{NamedBot, Practice};
 use crate::record::{Discrepancy, Fault, MatchInPlay, Turn};
-use crate::referee::{Question, read_move, take_turn};
+use crate::referee::{Question, SeatInputs, TurnInput, TurnText, read_move, take_turn};
 use crate::sandbox::{Exchange, Launch, TurnRequest, WhichProcess};
+use crate::units::Size;
+use crate::{input, json};
+
+/// The largest state, or file of earlier turns, that is read.
+pub const MAX_FILE_SIZE: Size = Size::mib(128);
 
 /// Everything needed to reproduce the position of one turn.
 #[derive(Clone, Serialize, Deserialize)]
@@ -28,6 +34,30 @@ fn wrong_game() -> Error {
 }
 
 impl SavedTurn {
+    /// The file beside a saved state that holds the earlier turns.
+    pub fn path_beside(state: &Path) -> PathBuf {
+        state.with_extension("turn")
+    }
+
+    pub fn read_beside(state: &Path) -> Result<Option<Self>> {
+        let path = Self::path_beside(state);
+        let read = || {
+            json::parse(&input::read_bytes(&path, MAX_FILE_SIZE)?, "a saved turn")
+                .map_err(|error| error.in_file(&path))
+        };
+        path.exists().then(read).transpose()
+    }
+
+    /// What the bot in `seat` was sent in the earlier turns.
+    pub(super) fn earlier_inputs(&self, practice: &Practice, seat: Seat) -> Result<SeatInputs> {
+        let mut inputs = SeatInputs::new(&practice.loaded.setup.game, &practice.pool.limits);
+        let mut in_play = self.start(practice)?;
+        for turn in &self.turns {
+            inputs.replay(seat, turn, &mut in_play, practice.loaded.game.as_ref())?;
+        }
+        Ok(inputs)
+    }
+
     fn start(&self, practice: &Practice) -> Result<MatchInPlay> {
         let game = practice.loaded.game.as_ref();
         let limits = &practice.pool.limits;
@@ -80,6 +110,7 @@ pub fn try_state(
                 &saved.turns,
                 &mut saved.start(practice)?,
                 game,
+                None,
             )?;
             let launch = seated.launch(&question)?;
             let fault = take_turn(&mut in_play, &question, &launch, limits)?.fault;
@@ -87,14 +118,49 @@ pub fn try_state(
         }
         seed = question.step.seed;
     }
-    if practice.loaded.game.protocol() == Protocol::Text {
+    let question = lone_question(practice, state, seed)?;
+    let launch = seated.launch(&question)?;
+    let fault = read_move(&question, &launch, limits).err();
+    Ok((launch, fault))
+}
+
+/// What a bot is sent up to `state`. With `saved`, that includes the earlier turns, even if the
+/// user has edited the state.
+pub fn inputs_up_to(
+    practice: &Practice,
+    state: &[u8],
+    saved: Option<&SavedTurn>,
+) -> Result<SeatInputs> {
+    let Some(saved) = saved else {
+        let mut inputs = SeatInputs::new(&practice.loaded.setup.game, &practice.pool.limits);
+        let question = lone_question(practice, state, 0)?;
+        inputs.turns.push(TurnInput::of(1, &question));
+        return Ok(inputs);
+    };
+
+    let (in_play, question) = saved.replay(practice)?;
+    let mut last = TurnInput::of(in_play.number(), &question);
+    if question.state != state {
+        let edited = lone_question(practice, state, last.seed)?;
+        last.text = TurnText::of_state(&edited.state, question.launch);
+    }
+    let mut inputs = saved.earlier_inputs(practice, question.due.seat)?;
+    inputs.turns.push(last);
+    Ok(inputs)
+}
+
+/// The first turn of a process, for a JSON state that belongs to no match.
+fn lone_question<'a>(practice: &'a Practice, state: &[u8], seed: u32) -> Result<Question<'a>> {
+    let game = practice.loaded.game.as_ref();
+    let limits = &practice.pool.limits;
+    if game.protocol() == Protocol::Text {
         let cause = "in a text game, only a turn that `check` saved can be tested";
         let remedy = "leave it and the .turn file beside it unchanged; \
                       `botbout show --input` prints what a bot was sent";
         return Err(Error::input(cause).remedy(remedy));
     }
 
-    let parsed: serde_json::Value = crate::json::parse(state, "a state")?;
+    let parsed: serde_json::Value = json::parse(state, "a state")?;
     let phase = game
         .phases()
         .iter()
@@ -103,8 +169,8 @@ pub fn try_state(
         Error::input("this is not a state of this game")
             .remedy("name its game with --game; `botbout show --state` prints real ones")
     })?;
-    let question = Question {
-        state: crate::input::decode(state).into(),
+    Ok(Question {
+        state: input::decode(state).into(),
         due: Due {
             seat: Seat(0),
             phase,
@@ -118,8 +184,5 @@ pub fn try_state(
             overtime: Duration::ZERO,
         },
         launch: limits.launch.unwrap_or_default(),
-    };
-    let launch = seated.launch(&question)?;
-    let fault = read_move(&question, &launch, limits).err();
-    Ok((launch, fault))
+    })
 }

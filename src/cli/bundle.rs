@@ -55,6 +55,14 @@ pub fn run(args: BundleArgs, registry: Registry) -> Result<Exit> {
             .in_file(&args.record.record)
             .remedy("get an unmodified copy; `botbout verify` says what is wrong"));
     }
+    if let Some(folder) = &args.record.run
+        && let Some(mismatch) = args.record.mismatch_with_run(&record, &origin)?
+    {
+        let cause = format!("this is not from {}: {mismatch}", folder.display());
+        return Err(Error::input(cause)
+            .in_file(&args.record.record)
+            .remedy("bundle the run's own record, which is under its matches/"));
+    }
 
     let bots = if args.with_bots {
         bot_files(&record, &origin, &venue)?

@@ -37,7 +37,7 @@ pub struct Conditions {
     pub launch: Option<LaunchPer>,
 }
 
-fn parse_move_time(text: &str) -> Result<Time, String> {
+pub fn parse_move_time(text: &str) -> Result<Time, String> {
     match text {
         "none" => Ok(Limits::LONGEST_TURN),
         _ => text.parse(),

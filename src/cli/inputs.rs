@@ -1,12 +1,13 @@
 //! Opens the records, runs and seasons that commands are given, and warns about damage.
 
-use super::output;
-use crate::error::{Error, Result};
+use super::output::{self, Exit};
+use crate::bundle::{self, Bundle};
+use crate::error::{Error, ErrorKind, Result};
 use crate::origin::RecordOrigin;
 use crate::record::Record;
 use crate::season::{IndexUse, Season};
-use crate::tournament::audit;
 use crate::tournament::run::{Facts, Run};
+use crate::tournament::{MatchId, audit};
 use std::path::{Path, PathBuf};
 
 const DAMAGED_FILES_SHOWN: usize = 5;
@@ -51,18 +52,58 @@ impl RecordArg {
         Ok((record, origin))
     }
 
-    /// With `--run`, says whether `record` is that run's own. Returns false if it is not.
-    pub fn confirm_in_run(&self, record: &Record, origin: &RecordOrigin) -> Result<bool> {
-        let Some(run) = origin.run().filter(|_| self.run.is_some()) else {
-            return Ok(true);
+    /// Why the record, or anything else in its bundle, is not what the run of `origin` holds.
+    pub fn mismatch_with_run(
+        &self,
+        record: &Record,
+        origin: &RecordOrigin,
+    ) -> Result<Option<String>> {
+        let Some(run) = origin.run() else {
+            return Ok(None);
         };
-        let folder = run.folder.display();
-        let problem = audit::check_membership(run, record)?;
-        output::note(match &problem {
-            Some(problem) => format!("NOT from {folder}: {problem}"),
-            None => format!("This is the record that {folder} holds for this match."),
-        });
-        Ok(problem.is_none())
+        let mismatch = audit::check_membership(run, record)?;
+        if mismatch.is_some() || !bundle::is_zip(&self.record) {
+            return Ok(mismatch);
+        }
+        Ok(Bundle::open(&self.record)?.mismatch_with(record))
+    }
+
+    /// Ends a command whose work on the record gave `outcome`, by saying whether the record is a
+    /// run's own. This comes last, so that a long match does not scroll it out of sight.
+    pub fn conclude(
+        &self,
+        record: &Record,
+        origin: &RecordOrigin,
+        outcome: Result<Exit>,
+    ) -> Result<Exit> {
+        let Some(folder) = &self.run else {
+            let claims_a_run = record.head.id.parse::<MatchId>().is_ok();
+            if outcome.is_ok() && claims_a_run && origin.run().is_none() {
+                output::note(
+                    "Not proved: that this match is from a tournament. Anyone can make such a \
+                     file, so check it with --run and the run's folder.",
+                );
+            }
+            return outcome;
+        };
+
+        let folder = folder.display();
+        let Some(mismatch) = self.mismatch_with_run(record, origin)? else {
+            output::note(format!(
+                "This is the record that {folder} holds for this match."
+            ));
+            return outcome;
+        };
+        output::note(format!("NOT from {folder}: {mismatch}"));
+        match outcome {
+            Ok(_) => {}
+            // The run need not have the game or the bots of a record that is not its own.
+            Err(error) if error.kind() == ErrorKind::Input => {
+                output::note("To look at it all the same, leave out --run.");
+            }
+            Err(error) => return Err(error),
+        }
+        Ok(Exit::Problem)
     }
 }
 

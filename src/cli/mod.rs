@@ -7,6 +7,7 @@ mod bundle;
 mod check;
 mod compare;
 mod conditions;
+mod debug;
 mod destination;
 mod doctor;
 mod dry_run;
@@ -90,6 +91,7 @@ enum CliCommand {
     New(new::NewArgs),
     Check(check::CheckArgs),
     Play(play::PlayArgs),
+    Debug(debug::DebugArgs),
     Compare(compare::CompareArgs),
     Tune(tune::TuneArgs),
     Simulate(simulate::SimulateArgs),
@@ -160,6 +162,7 @@ fn dispatch(command: CliCommand, registry: Registry) -> Result<Exit> {
         CliCommand::New(args) => new::run(args, registry),
         CliCommand::Check(args) => check::run(args, registry),
         CliCommand::Play(args) => play::run(args, registry),
+        CliCommand::Debug(args) => debug::run(args, registry),
         CliCommand::Tune(args) => tune::run(args, registry),
         CliCommand::Compare(args) => compare::run(args, registry),
         CliCommand::Simulate(args) => simulate::run(args, registry),

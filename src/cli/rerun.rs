@@ -4,12 +4,14 @@ use std::num::NonZeroU16;
 
 use serde_json::json;
 
+use super::conditions::parse_move_time;
 use super::inputs::{self, RecordArg};
 use super::options::Launching;
 use super::output::{self, Exit};
 use super::progress::ProgressDisplay;
 use crate::error::Result;
 use crate::games::Registry;
+use crate::origin::RecordOrigin;
 use crate::record::Record;
 use crate::report::turns;
 use crate::rerun::{Difference, Rerun, RerunTimeout, TurnAnswer, TurnTiming};
@@ -35,9 +37,9 @@ pub struct RerunArgs {
     /// Launch that turn this many times, and show the spread of its times
     #[arg(long, value_name = "K", requires = "turn")]
     times: Option<NonZeroU16>,
-    /// Let a turn run for this long, as in 5s, to find out how long a timed-out turn needed; the bot
-    /// is still told the match's limit
-    #[arg(long, value_name = "TIME")]
+    /// Let a turn run for this long, as in 5s, or with `none` to its end, to find out how long a
+    /// timed-out turn needed; the bot is still told the match's limit
+    #[arg(long, value_name = "TIME", value_parser = parse_move_time)]
     move_time: Option<Time>,
     #[command(flatten)]
     launching: Launching,
@@ -48,9 +50,19 @@ pub struct RerunArgs {
 
 pub fn run(args: RerunArgs, registry: Registry) -> Result<Exit> {
     let (record, origin) = args.record.read_with_warning()?;
+    let outcome = rerun(&args, &record, &origin, registry);
+    args.record.conclude(&record, &origin, outcome)
+}
+
+fn rerun(
+    args: &RerunArgs,
+    record: &Record,
+    origin: &RecordOrigin,
+    registry: Registry,
+) -> Result<Exit> {
     let only = args
         .turn
-        .map(|number| inputs::turn_index(&record, number))
+        .map(|number| inputs::turn_index(record, number))
         .transpose()?;
     let venue = args.launching.venue(registry)?;
     let venue = if record.head.warm {
@@ -58,19 +70,22 @@ pub fn run(args: RerunArgs, registry: Registry) -> Result<Exit> {
     } else {
         venue.cold()
     };
-    let rerun = Rerun::new(&record, &origin, &venue, args.move_time)?;
+    let rerun = Rerun::new(record, origin, &venue, args.move_time)?;
     let mut report = match only {
         Some(index) => {
             let times = args.times.map_or(1, |times| times.get().into());
-            rerun_turn(&rerun, &record, index, times)?
+            rerun_turn(&rerun, record, index, times)?
         }
-        None => rerun_match(&rerun, &record)?,
+        None => rerun_match(&rerun, record)?,
     };
 
-    let is_in_run = args.record.confirm_in_run(&record, &origin)?;
     if args.json {
         report.json["identical"] = report.is_identical.into();
         report.json["notes"] = rerun.notes.clone().into();
+        if args.record.run.is_some() {
+            let mismatch = args.record.mismatch_with_run(record, origin)?;
+            report.json["in_run"] = mismatch.is_none().into();
+        }
         output::json(&report.json)?;
     } else {
         let notes: String = rerun
@@ -85,7 +100,7 @@ pub fn run(args: RerunArgs, registry: Registry) -> Result<Exit> {
         };
         output::say(format!("{}\n\n{conditions}", report.text))?;
     }
-    Ok(Exit::problem_if(!report.is_identical || !is_in_run))
+    Ok(Exit::problem_if(!report.is_identical))
 }
 
 struct RerunReport {

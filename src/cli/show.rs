@@ -66,10 +66,8 @@ pub struct ShowArgs {
 pub fn run(args: ShowArgs, registry: Registry) -> Result<Exit> {
     let (record, origin) = args.record.read_with_warning()?;
     let shown = show(&args, &record, &origin, registry);
-    // This comes last, so that a long match does not scroll it out of sight.
-    let is_in_run = args.record.confirm_in_run(&record, &origin)?;
-    shown?;
-    Ok(Exit::problem_if(!is_in_run))
+    args.record
+        .conclude(&record, &origin, shown.map(|()| Exit::Done))
 }
 
 fn show(args: &ShowArgs, record: &Record, origin: &RecordOrigin, registry: Registry) -> Result<()> {

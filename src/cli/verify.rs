@@ -9,6 +9,7 @@ use super::options::Launching;
 use super::output::{self, Exit};
 use crate::error::{Error, Result};
 use crate::games::Registry;
+use crate::origin::RecordOrigin;
 use crate::referee::Venue;
 use crate::season::{IndexUse, Season};
 use crate::text;
@@ -187,6 +188,9 @@ impl VerifyArgs {
         report += &format!("\nDigest: {digest}");
         if self.digest.is_some() {
             report += " (the published one)";
+        } else {
+            report += "\nNot proved: that this is the published run, since anyone can play one. \
+                       For that, add --digest with the published digest.";
         }
         report
     }
@@ -235,33 +239,25 @@ impl VerifyArgs {
                 Error::input("only a whole run has a digest").remedy("name the run's folder")
             );
         }
-        let (record, is_intact, origin) = RecordArg {
+        let given = RecordArg {
             record: self.path.clone(),
             run: self.run.clone(),
-        }
-        .read()?;
-        let run_mismatch = match origin.run() {
-            Some(run) => audit::check_membership(run, &record)?,
-            None => None,
         };
+        let (record, is_intact, origin) = given.read()?;
+        let run_mismatch = given.mismatch_with_run(&record, &origin)?;
         let finding = match origin.game(&record, venue) {
             Ok(loaded) => audit::check_record(&record, is_intact, loaded.game.as_ref())?,
             // The run need not have the game of a record that is not its own.
             Err(_) if run_mismatch.is_some() => None,
             Err(error) => return Err(error),
         };
-        // The bots in a bundle must be the ones that played.
-        let bot_mismatch = || {
-            if origin.run().is_some() {
-                return None;
-            }
-            let mut players = record.head.players.iter().enumerate();
-            let error = players.find_map(|(seat, player)| origin.bot(seat, player).err())?;
-            Some(error.cause().into())
+        let bundle_mismatch = || match &origin {
+            RecordOrigin::Bundle(bundle) => bundle.mismatch_with(&record),
+            _ => None,
         };
         let problems: Vec<AuditProblem> = finding
             .or(run_mismatch)
-            .or_else(bot_mismatch)
+            .or_else(bundle_mismatch)
             .map(|problem| AuditProblem::new(self.path.display(), problem))
             .into_iter()
             .collect();

@@ -6,7 +6,7 @@ pub mod single;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::bot::{Bot, BotArgument, BotRunner, Entry, Quota, STARTER_PREFIX};
+use crate::bot::{Bot, BotArgument, BotRunner, Entry, Intake, Quota, STARTER_PREFIX};
 use crate::chance::Seed;
 use crate::error::Result;
 use crate::limits::Limits;
@@ -122,13 +122,25 @@ impl Practice {
     }
 
     pub fn take(&self, entry: &Entry) -> Result<NamedBot> {
+        self.import(entry, false)
+    }
+
+    /// Like [`Self::take`], but builds the bot without optimisation, and with debug information.
+    pub fn take_for_debugger(&self, entry: &Entry) -> Result<NamedBot> {
+        self.import(entry, true)
+    }
+
+    fn import(&self, entry: &Entry, is_for_debugger: bool) -> Result<NamedBot> {
         let admission = Admission {
             loaded: &self.loaded,
             runner: &self.pool.runner,
             limits: &self.pool.limits,
         };
-        let bot = admission
-            .intake()
+        let intake = Intake {
+            is_for_debugger,
+            ..admission.intake()
+        };
+        let bot = intake
             .take(entry, Quota::of(&self.pool.limits))?
             .given_as(entry.source.path());
         bot.restage_from_memory()?;

@@ -30,6 +30,7 @@ impl Admission<'_> {
             kit: &self.loaded.kit,
             first_turn: Some(self),
             launch: None,
+            is_for_debugger: false,
         }
     }
 

@@ -15,10 +15,11 @@ use crate::error::{Error, Result};
 use crate::games::{Game, Protocol, Seat};
 use crate::limits::{LaunchPer, Limits};
 use crate::message::Message;
-use crate::record::{Discrepancy, MatchInPlay, Player, Turn};
+use crate::record::{Discrepancy, FaultKind, MatchInPlay, Player, Turn};
 use crate::sandbox::{
-    Ending, Exchange, Launch, MARK_MOVES_VARIABLE, Sandbox, TurnRequest, machine,
+    Ending, Exchange, Launch, MARK_MOVES_VARIABLE, Program, Sandbox, Start, TurnRequest, machine,
 };
+use crate::units::Time;
 
 /// An idle Python sandbox holds about 10 MiB and one descriptor.
 const MAX_IDLE: u64 = 96;
@@ -161,16 +162,28 @@ impl SandboxPool {
         } else {
             self.runner.program(bot, &limits)?
         };
-        if let Some(driver) = self.driver_of(bot) {
-            driver.apply(&mut program, bot);
-        }
-        if let Some(simulator) = &self.simulator {
-            simulator.grant(&mut program);
-        }
+        self.add_game(&mut program, bot);
         if self.protocol == Protocol::Json {
             program.env.push((MARK_MOVES_VARIABLE.into(), "1".into()));
         }
         Ok(Sandbox::new(&self.runner.launcher, program, limits))
+    }
+
+    /// The program that launches `bot` in this game, for a caller that gives it its input itself.
+    pub fn program_started_by(&self, start: Start, bot: &Bot) -> Result<Program> {
+        let mut program = self.runner.program_started_by(start, bot, &self.limits)?;
+        self.add_game(&mut program, bot);
+        Ok(program)
+    }
+
+    /// Gives the `program` of `bot` the game's driver and simulator.
+    fn add_game(&self, program: &mut Program, bot: &Bot) {
+        if let Some(driver) = self.driver_of(bot) {
+            driver.apply(program, bot);
+        }
+        if let Some(simulator) = &self.simulator {
+            simulator.grant(program);
+        }
     }
 
     /// Keeps a sandbox for the bot's next match, and ends the oldest ones if there are too many.
@@ -250,13 +263,15 @@ impl SeatedBot<'_> {
         }
     }
 
-    /// Replays `turns`, and gives the bot those of `seat` if it keeps state between turns.
+    /// Replays `turns`, and gives the bot those of `seat` if it keeps state between turns. A
+    /// turn that did not time out may now run for `move_time`, so that the bot keeps that state.
     pub fn catch_up(
         &mut self,
         seat: Seat,
         turns: &[Turn],
         in_play: &mut MatchInPlay,
         game: &dyn Game,
+        move_time: Option<Time>,
     ) -> Result<()> {
         let remembers = self.pool.limits.keep_scratch || self.player.launch == LaunchPer::Match;
         for turn in turns {
@@ -264,7 +279,8 @@ impl SeatedBot<'_> {
                 && turn.seat == seat
                 && let Some(question) = Question::next(in_play, game)?
             {
-                self.launch(&question)?;
+                let has_timed_out = turn.fault_kind() == Some(FaultKind::Timeout);
+                self.launch(&question.allowed_to_run_for(move_time.filter(|_| !has_timed_out)))?;
             }
             in_play
                 .repeat(game, turn)?

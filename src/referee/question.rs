@@ -10,6 +10,7 @@ use crate::games::{Due, Game, Phase, Protocol};
 use crate::limits::LaunchPer;
 use crate::record::MatchInPlay;
 use crate::sandbox::{Exchange, TurnRequest, WhichProcess};
+use crate::units::Time;
 
 pub struct Question<'a> {
     /// The JSON state, or in a text game all the text that is sent.
@@ -54,6 +55,14 @@ impl<'a> Question<'a> {
         })
     }
 
+    /// Lets the bot run for `time`, if that is more than its limit. It is still told its limit.
+    pub fn allowed_to_run_for(mut self, time: Option<Time>) -> Self {
+        if let Some(Time(time)) = time {
+            self.step.overtime = time.saturating_sub(self.step.time);
+        }
+        self
+    }
+
     pub fn protocol(&self) -> Protocol {
         match self.step.exchange {
             Exchange::Messages(_) => Protocol::Text,
@@ -89,23 +98,20 @@ impl<'a> Question<'a> {
             return Cow::Borrowed(&self.state);
         }
         let time_ms = self.step.time.as_millis();
-        let end = format!(",\"seed\":{},\"time_ms\":{time_ms}}}", self.step.seed);
-        let mut line = [
-            b"{\"state\":",
-            self.state.trim_ascii(),
-            end.as_bytes(),
-            b"\n",
-        ]
-        .concat();
-        // In JSON, a line break can appear only where a space is also valid.
-        let line_end = line.len() - 1;
-        for byte in &mut line[..line_end] {
-            *byte = if matches!(*byte, b'\n' | b'\r') {
-                b' '
-            } else {
-                *byte
-            };
-        }
-        Cow::Owned(line)
+        Cow::Owned(turn_line(&self.state, self.step.seed, time_ms))
     }
+}
+
+/// The line that a long-lived bot reads for a turn of a JSON game.
+pub(super) fn turn_line(state: &[u8], seed: u32, time_ms: u128) -> Vec<u8> {
+    let end = format!(",\"seed\":{seed},\"time_ms\":{time_ms}}}");
+    let mut line = [b"{\"state\":", state.trim_ascii(), end.as_bytes()].concat();
+    // In JSON, a line break can appear only where a space is also valid.
+    for byte in &mut line {
+        if matches!(*byte, b'\n' | b'\r') {
+            *byte = b' ';
+        }
+    }
+    line.push(b'\n');
+    line
 }

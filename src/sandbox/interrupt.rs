@@ -34,6 +34,14 @@ pub fn watch() {
     }
 }
 
+/// Makes SIGINT do nothing until the next [`watch`], for a child that shares the terminal and gives
+/// Ctrl-C its own meaning. Unlike an ignored signal, a handler is not inherited.
+pub fn leave_ctrl_c_to_child() {
+    extern "C" fn do_nothing(_: libc::c_int) {}
+    // SAFETY: the handler does nothing.
+    unsafe { libc::signal(libc::SIGINT, do_nothing as *const () as usize) };
+}
+
 /// Fails once a stop has been requested.
 pub fn check() -> Result<()> {
     if REQUESTED.load(Ordering::Relaxed) {

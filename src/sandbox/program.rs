@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 /// The environment variable that holds a turn's seed.
 pub const SEED_VARIABLE: &str = "BOTBOUT_SEED";
 
+/// The user name in a program's environment, which is the same on every machine.
+const USER: &str = "bot";
+
 /// A program, and everything that it may access beyond [`system_paths`].
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Program {
@@ -35,6 +38,48 @@ pub struct Program {
     pub lifetime: Lifetime,
     /// How to find out where it was, after it has timed out.
     pub stack_dump: Option<StackDump>,
+}
+
+impl Program {
+    /// `text`, with each path into [`Program::files`] pointing into the scratch folder instead.
+    pub fn in_scratch(&self, text: &str, scratch_path: &str) -> String {
+        match &self.files {
+            Some(files) => text.replace(&*files.to_string_lossy(), scratch_path),
+            None => text.to_owned(),
+        }
+    }
+
+    /// The variables that are the same in every turn. The program's own replace the defaults.
+    pub fn environment(&self, scratch_path: &str, deadline_path: &str) -> Vec<(&str, String)> {
+        let mut defaults = vec![
+            ("PATH", "/usr/local/bin:/usr/bin:/bin"),
+            ("LANG", "C.UTF-8"),
+            ("HOME", scratch_path),
+            ("TMPDIR", scratch_path),
+            ("USER", USER),
+            ("LOGNAME", USER),
+        ];
+        if self.lifetime != Lifetime::Command {
+            defaults.push(("BOTBOUT_DEADLINE", deadline_path));
+        }
+        if self.lifetime.is_long() {
+            defaults.push(("BOTBOUT_LAUNCH", "match"));
+            // On a terminal, programs colour their output unless they are told not to.
+            defaults.push(("TERM", "dumb"));
+            defaults.push(("NO_COLOR", "1"));
+        }
+
+        let mut variables = Vec::new();
+        for (name, value) in defaults {
+            if self.env.iter().all(|(own, _)| own != name) {
+                variables.push((name, value.to_owned()));
+            }
+        }
+        for (name, value) in &self.env {
+            variables.push((name, self.in_scratch(value, scratch_path)));
+        }
+        variables
+    }
 }
 
 /// How to make a program's runtime print its stack.

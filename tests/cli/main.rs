@@ -16,6 +16,7 @@ mod copies;
 mod course;
 mod custom_simulator;
 mod damaged;
+mod debugging;
 mod disputes;
 mod docs;
 mod drivers;

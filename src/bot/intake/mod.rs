@@ -39,6 +39,8 @@ pub struct Intake<'a> {
     pub first_turn: Option<&'a dyn FirstTurn>,
     /// Overrides how often the limits say that the bot is started.
     pub launch: Option<LaunchPer>,
+    /// Whether to build without optimisation, and with debug information.
+    pub is_for_debugger: bool,
 }
 
 impl<'a> Intake<'a> {
@@ -49,6 +51,7 @@ impl<'a> Intake<'a> {
             kit,
             first_turn: None,
             launch: None,
+            is_for_debugger: false,
         }
     }
 
@@ -297,9 +300,12 @@ impl<'a> Intake<'a> {
     fn finish(self, plan: BuildPlan) -> Result<Bot> {
         let mut manifest = plan.manifest;
         let mut files = bot_folder(plan.sources, plan.support);
-        let Some(build) = plan.build else {
+        let Some(mut build) = plan.build else {
             return self.stage(manifest, files);
         };
+        if self.is_for_debugger {
+            build = build.for_debugger();
+        }
 
         let made = build.run(self.runner, &files)?;
         let made_in_place = made.under("src");

@@ -25,8 +25,9 @@ pub const PROBE_SCRIPT: &str = "botbout_probe.py";
 pub const NO_TERMINAL_SCRIPT: &str = "botbout_no_terminal.cjs";
 
 /// The name and text of each script that an interpreter runs before a bot.
-const SCRIPTS: [(&str, &str); 5] = [
+const SCRIPTS: [(&str, &str); 6] = [
     (HOST_SCRIPT, include_str!("scripts/botbout_host.py")),
+    ("botbout_debug.py", include_str!("scripts/botbout_debug.py")),
     (
         "botbout_packages.py",
         include_str!("scripts/botbout_packages.py"),

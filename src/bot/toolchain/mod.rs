@@ -7,7 +7,7 @@ mod executable;
 mod go;
 pub mod interface;
 mod jar;
-mod java;
+pub mod java;
 mod java_project;
 pub mod make;
 pub mod native;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::SavedFault;
+use super::{SavedFault, profile};
 use crate::check::{BotFindings, ChecklistItem, TimedTurn};
 use crate::limits::LaunchPer;
 use crate::practice::{NamedBot, Practice};
@@ -63,6 +63,9 @@ pub fn render(
         rough_size(Size(found.peak_memory)),
         limits.memory
     ));
+    if let Some(measured) = &found.profile {
+        lines.push(format!("\n{}", profile::render(measured)));
+    }
 
     for (group, saved) in found.faults.iter().zip(saved) {
         lines.push(format!(
@@ -72,10 +75,11 @@ pub fn render(
         ));
         lines.push(text::indent(
             &format!(
-                "{}\nstate:     {}\nreproduce: {}",
+                "{}\nstate:     {}\nreproduce: {}\ndebug:     {}",
                 turns::fault(&group.fault),
                 saved.state.display(),
-                saved.reproduce
+                saved.reproduce,
+                saved.debug
             ),
             2,
         ));
@@ -144,6 +148,7 @@ pub fn json(found: &BotFindings, saved: &[SavedFault], practice: &Practice) -> V
         let group = &mut result["faults"][index];
         group["state"] = json!(saved.state.to_string_lossy());
         group["reproduce"] = json!(saved.reproduce);
+        group["debug"] = json!(saved.debug);
     }
     result["ok"] = found.faults.is_empty().into();
     result["limits"] = json!(practice.pool.limits);

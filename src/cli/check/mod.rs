@@ -3,6 +3,7 @@
 mod findings;
 mod game;
 mod gradescope;
+mod profile;
 
 use std::num::NonZeroU16;
 use std::path::{Path, PathBuf};
@@ -15,14 +16,15 @@ use super::game_of_bot;
 use super::options::{Jobs, Launching};
 use super::output::{self, Exit};
 use super::progress::ProgressDisplay;
+use crate::bot::Language;
 use crate::chance::Seed;
-use crate::check::saved_turn::{SavedTurn, try_state};
-use crate::check::{BotCheck, FaultGroup};
-use crate::error::{ErrorKind, Result};
+use crate::check::saved_turn::{MAX_FILE_SIZE, SavedTurn, try_state};
+use crate::check::{BotCheck, BotFindings, FaultGroup};
+use crate::error::{Error, ErrorKind, Result};
 use crate::games::{Protocol, Registry};
 use crate::practice::{NamedBot, Practice};
 use crate::report::turns;
-use crate::units::{Size, rough_millis};
+use crate::units::rough_millis;
 use crate::{input, json, text};
 
 const DEFAULT_MATCHES: usize = 2;
@@ -33,6 +35,7 @@ const DEFAULT_MATCHES: usize = 2;
 Examples:
   botbout check battleship_bot.py
   botbout check my-bot --tournament tournament.toml
+  botbout check my-bot --profile
   botbout check my-game/")]
 pub struct CheckArgs {
     /// A bot's file, folder or ZIP; or a game's folder or file
@@ -53,6 +56,9 @@ pub struct CheckArgs {
     /// Launch the bot once on this state file, and show everything that it prints
     #[arg(long, value_name = "FILE")]
     state: Option<PathBuf>,
+    /// Also show where a Python bot spends its time
+    #[arg(long, conflicts_with = "state")]
+    profile: bool,
     /// The folder in which to save the states that caused faults
     #[arg(long, value_name = "DIR", default_value = ".botbout-check")]
     save: PathBuf,
@@ -75,6 +81,8 @@ pub struct CheckArgs {
 struct SavedFault {
     state: PathBuf,
     reproduce: String,
+    /// The command that replays it under a debugger.
+    debug: String,
 }
 
 pub fn run(args: CheckArgs, registry: Registry) -> Result<Exit> {
@@ -118,24 +126,7 @@ pub fn run(args: CheckArgs, registry: Registry) -> Result<Exit> {
         return args.check_state(path, &practice, &bot);
     }
 
-    let check = BotCheck {
-        practice: &practice,
-        bot: &bot,
-        seats: practice.seats(args.seats)?,
-        matches: args
-            .matches
-            .map_or(DEFAULT_MATCHES, |asked| asked.get().into()),
-        seed: Seed::from_text(&args.seed),
-    };
-    let progress = ProgressDisplay::new("matches");
-    let found = args.jobs.install(|| {
-        check.run(&|total| {
-            progress.set_total(total);
-            progress.advance(1);
-        })
-    })?;
-    drop(progress);
-
+    let found = args.check_bot(&practice, &bot)?;
     let protocol = practice.loaded.game.protocol();
     let saved = (1..)
         .zip(&found.faults)
@@ -164,6 +155,38 @@ pub fn run(args: CheckArgs, registry: Registry) -> Result<Exit> {
 }
 
 impl CheckArgs {
+    /// Plays the bot's matches and puzzles, and profiles it if that was asked for.
+    fn check_bot(&self, practice: &Practice, bot: &NamedBot) -> Result<BotFindings> {
+        if self.profile && bot.bot.manifest.language != Language::Python {
+            let cause = format!(
+                "--profile is for Python bots, not for {}",
+                bot.bot.describe()
+            );
+            let remedy = "`botbout debug --with none -- COMMAND` runs a turn under any profiler";
+            return Err(Error::input(cause).remedy(remedy));
+        }
+        let check = BotCheck {
+            practice,
+            bot,
+            seats: practice.seats(self.seats)?,
+            matches: self
+                .matches
+                .map_or(DEFAULT_MATCHES, |asked| asked.get().into()),
+            seed: Seed::from_text(&self.seed),
+        };
+        let progress = ProgressDisplay::new("matches");
+        let mut found = self.jobs.install(|| {
+            check.run(&|total| {
+                progress.set_total(total);
+                progress.advance(1);
+            })
+        })?;
+        if self.profile {
+            found.profile = Some(check.profile(&found)?);
+        }
+        Ok(found)
+    }
+
     /// Saves the state of a group's first fault, for `--state`.
     fn save(
         &self,
@@ -184,11 +207,11 @@ impl CheckArgs {
                 .is_ok_and(|it| json::parse::<SavedTurn>(&it, "a saved turn").is_ok())
         };
         let kind = "a turn that `check` saved";
-        let turn = turn_path(&state);
+        let turn = SavedTurn::path_beside(&state);
         let destination = Destination {
             path: &state,
             kind,
-            is_same_kind: &|path| is_saved_turn(&turn_path(path)),
+            is_same_kind: &|path| is_saved_turn(&SavedTurn::path_beside(path)),
         };
         // A saved state is recognised by the .turn file beside it, so that is written first.
         destination.check()?;
@@ -200,32 +223,35 @@ impl CheckArgs {
         .write(&json::compact(&group.saved_turn))?;
         destination.write(&group.state)?;
 
-        let mut words = vec!["botbout".into(), "check".into(), self.bot.clone()];
-        words.extend(["--state".into(), state.display().to_string()]);
+        let mut words = Vec::new();
         if self.conditions.tournament.is_none() {
             words.extend(["--game".into(), game.into()]);
         }
         words.extend(self.conditions.flags());
         words.extend(self.launching.flags());
+        let command = |start: &[&str]| {
+            text::shell_command(
+                start
+                    .iter()
+                    .copied()
+                    .chain(words.iter().map(String::as_str)),
+            )
+        };
+        let path = state.display().to_string();
         Ok(SavedFault {
-            reproduce: text::shell_command(words),
+            reproduce: command(&["botbout", "check", &self.bot, "--state", &path]),
+            debug: command(&["botbout", "debug", &path, &self.bot]),
             state,
         })
     }
 
     /// Launches the bot once, on the state at `path`.
     fn check_state(&self, path: &Path, practice: &Practice, bot: &NamedBot) -> Result<Exit> {
-        let max_size = Size::mib(128);
-        let turn_path = turn_path(path);
-        let read_turn = || {
-            json::parse(&input::read_bytes(&turn_path, max_size)?, "a saved turn")
-                .map_err(|error| error.in_file(&turn_path))
-        };
-        let turn = turn_path.exists().then(read_turn).transpose()?;
+        let turn = SavedTurn::read_beside(path)?;
         let (launch, fault) = try_state(
             practice,
             bot,
-            &input::read_bytes(path, max_size)?,
+            &input::read_bytes(path, MAX_FILE_SIZE)?,
             turn.as_ref(),
         )
         .map_err(|error| error.in_file(path))?;
@@ -257,10 +283,4 @@ impl CheckArgs {
         }
         Ok(Exit::problem_if(fault.is_some()))
     }
-}
-
-/// The file beside a saved state that holds the earlier turns, so that a move can be checked
-/// against the rules.
-fn turn_path(state: &Path) -> PathBuf {
-    state.with_extension("turn")
 }

@@ -4,6 +4,7 @@
 mod address;
 mod assets;
 mod cache;
+pub mod embedded_inputs;
 pub mod feedback;
 mod film;
 pub mod folder;

@@ -12,10 +12,7 @@ use super::home::HomeFiles;
 use super::scratch::Scratch;
 use super::{checked, os};
 use crate::sandbox::wire::HelperSpec;
-use crate::sandbox::{Level, Lifetime, Program, SEED_VARIABLE, TurnRequest, rlimits};
-
-/// The user name in a program's environment, which is the same on every machine.
-const USER: &str = "bot";
+use crate::sandbox::{Level, Lifetime, SEED_VARIABLE, TurnRequest, rlimits};
 
 /// A program, ready to start without allocating.
 pub struct ProgramSpawner {
@@ -44,19 +41,12 @@ impl ProgramSpawner {
     ) -> io::Result<Self> {
         let program = &spec.program;
         let scratch_path = scratch.path.to_string_lossy();
-        let files = program
-            .files
-            .as_ref()
-            .map(|folder| folder.to_string_lossy());
-        let in_scratch = |text: &str| match &files {
-            Some(files) => text.replace(&**files, &scratch_path),
-            None => text.to_owned(),
-        };
+        let in_scratch = |text: &str| program.in_scratch(text, &scratch_path);
 
-        let deadline_path = home.deadline_path().to_string_lossy();
-        let env = environment(program, &scratch_path, &deadline_path)
+        let env = program
+            .environment(&scratch_path, &home.deadline_path().to_string_lossy())
             .into_iter()
-            .map(|(name, value)| format!("{name}={}", in_scratch(value)));
+            .map(|(name, value)| format!("{name}={value}"));
         let mut argv: Vec<String> = program.argv.iter().map(|word| in_scratch(word)).collect();
         if program.lifetime == Lifetime::Turn {
             argv.push(home.state_path().to_string_lossy().into_owned());
@@ -128,37 +118,6 @@ impl ProgramSpawner {
             })
         }
     }
-}
-
-/// The variables that are the same in every turn. The program's own replace the defaults.
-fn environment<'a>(
-    program: &'a Program,
-    scratch_path: &'a str,
-    deadline_path: &'a str,
-) -> Vec<(&'a str, &'a str)> {
-    let mut variables = vec![
-        ("PATH", "/usr/local/bin:/usr/bin:/bin"),
-        ("LANG", "C.UTF-8"),
-        ("HOME", scratch_path),
-        ("TMPDIR", scratch_path),
-        ("USER", USER),
-        ("LOGNAME", USER),
-    ];
-    if program.lifetime != Lifetime::Command {
-        variables.push(("BOTBOUT_DEADLINE", deadline_path));
-    }
-    if program.lifetime.is_long() {
-        variables.push(("BOTBOUT_LAUNCH", "match"));
-        // On a terminal, programs colour their output unless they are told not to.
-        variables.push(("TERM", "dumb"));
-        variables.push(("NO_COLOR", "1"));
-    }
-
-    variables.retain(|(name, _)| program.env.iter().all(|(own, _)| own != name));
-    for (name, value) in &program.env {
-        variables.push((name, value));
-    }
-    variables
 }
 
 /// An array of pointers to `strings`, as `execve` takes it.

@@ -4,6 +4,7 @@
 
 With a PACKAGE, the bot is run as a module of it, as by `python3 -m`. ROOTS lists more folders to import from.
 If BOTBOUT_DRIVER names a game's driver, that runs instead, and BOT is the submission for it to import.
+If BOTBOUT_DEBUG is set, botbout_debug.py gives the bot its turns, under a debugger or a profiler.
 A warm start imports standard modules and safe packages, and compiles the bot without running it. It then forks
 for each turn. Both starts run the bot through the same code, so that they give the same output and exit code.
 """
@@ -136,6 +137,8 @@ def seed_turn(seed: int) -> None:
 
 def run_bot(seed: int) -> int:
     """Run the bot as a fresh __main__, and return its exit code."""
+    if debugging:
+        debugging["attach"]()
     seed_turn(seed)
     register_at_fork(after_in_parent=next_seed, after_in_child=seed_a_fork)
     sys.modules["__main__"] = main = ModuleType("__main__")
@@ -387,4 +390,5 @@ def check() -> None:
 if sys.path[0] == os.path.dirname(__file__):
     del sys.path[0]
 sys.modules["botbout_host"] = sys.modules["__main__"]  # Also keeps these globals alive once the bot is __main__.
+debugging = load_script("botbout_debug") if "BOTBOUT_DEBUG" in os.environ else None
 {"check": check, "cold": start_cold, "warm": start_warm}[MODE]()

@@ -244,7 +244,7 @@ fn append_step(
     Ok(())
 }
 
-fn deflate(parts: &[&[u8]]) -> Result<String> {
+pub(super) fn deflate(parts: &[&[u8]]) -> Result<String> {
     let compress = || {
         let mut encoder = ZlibEncoder::new(Vec::new(), COMPRESSION);
         for part in parts {

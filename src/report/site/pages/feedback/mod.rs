@@ -22,7 +22,7 @@ use crate::chance::Seed;
 use crate::error::{Error, Result};
 use crate::report::site::film::{MatchContext, ShownOutput};
 use crate::report::site::replays::{self, PackedFilm};
-use crate::report::site::{RunSite, assets, html};
+use crate::report::site::{RunSite, assets, embedded_inputs, html};
 use crate::season::SeasonRound;
 use crate::text;
 use crate::tournament::mask::PublicName;
@@ -80,6 +80,8 @@ struct FeedbackPage {
     is_solo: bool,
     losses: Vec<(MatchId, String)>,
     films: Vec<(MatchId, String)>,
+    /// What the bot was sent in each of those matches.
+    inputs: Vec<(MatchId, String)>,
     nonce: String,
 }
 
@@ -213,11 +215,23 @@ impl FeedbackPage {
             let shown = ShownOutput::Of(output::seat_of(site, bot, id));
             let film = PackedFilm::of(site, id, &context, shown)?;
             self.films.push((id, film.packed));
-            if let Some(problem) = film.problem {
-                problems.push((id, problem));
+            match film.problem {
+                Some(problem) => problems.push((id, problem)),
+                None => self.add_inputs(site, bot, id)?,
             }
         }
         Ok(problems)
+    }
+
+    fn add_inputs(&mut self, site: &RunSite<'_>, bot: BotId, id: MatchId) -> Result<()> {
+        let Some(inputs) = output::own_inputs(site, bot, id)? else {
+            return Ok(());
+        };
+        for case in self.faults.iter_mut().filter(|case| case.id == id) {
+            case.can_be_debugged = inputs.turns.iter().any(|turn| turn.number == case.turn);
+        }
+        self.inputs.push((id, embedded_inputs::pack(&inputs)?));
+        Ok(())
     }
 
     fn add_season(&mut self, SeasonEntry { view, team, round }: SeasonEntry<'_>) {

@@ -4,9 +4,10 @@ use crate::error::{ErrorKind, Result};
 use crate::games::{Seat, ask_rules};
 use crate::limits::Limits;
 use crate::record::{Fault, FaultKind, ForfeitCause, Record};
-use crate::report::site::RunSite;
+use crate::referee::SeatInputs;
 use crate::report::site::film::{self, ShownOutput};
 use crate::report::site::pages::bot::BotUsage;
+use crate::report::site::{RunSite, embedded_inputs};
 use crate::text;
 use crate::tournament::{BotId, MatchId};
 
@@ -24,6 +25,8 @@ pub struct FaultCase {
     pub evidence: Option<String>,
     /// None if the match does not replay that far.
     pub state: Option<String>,
+    /// Whether the page holds the turn for `botbout debug`.
+    pub can_be_debugged: bool,
 }
 
 /// A record in which only one seat's output is left unmasked.
@@ -73,6 +76,18 @@ fn unless_bad_input<T>(result: Result<T>) -> Result<Option<T>> {
     }
 }
 
+/// What the bot was sent in match `id`, unless the match does not replay.
+pub fn own_inputs(site: &RunSite<'_>, bot: BotId, id: MatchId) -> Result<Option<SeatInputs>> {
+    let Some(OwnRecord { record, seat, .. }) = OwnRecord::read(site, bot, id)? else {
+        return Ok(None);
+    };
+    let game = site.game_of(&record);
+    let turns = record.turns.len();
+    unless_bad_input(ask_rules(|| {
+        SeatInputs::of_record(&record, game, seat, turns, embedded_inputs::MOST_BYTES)
+    }))
+}
+
 pub fn fault_case(
     site: &RunSite<'_>,
     own: &OwnRecord,
@@ -108,6 +123,7 @@ pub fn fault_case(
         count,
         id,
         turn: index + 1,
+        can_be_debugged: false,
         evidence: turn.evidence.as_ref().map(ToString::to_string),
         state: state.map(|state| {
             text::printable_lines(&text::clip(&String::from_utf8_lossy(&state), LONGEST_STATE))
