@@ -25,8 +25,9 @@ pub struct Conditions {
     /// Take the game, its options and the limits from this tournament file or pack
     #[arg(long, value_name = "FILE")]
     pub tournament: Option<PathBuf>,
-    /// Set one of the game's options; may be repeated
-    #[arg(long = "rule", value_name = "KEY=VALUE", conflicts_with = "tournament")]
+    /// Set one of the game's options; may be repeated. With a pack or a tournament file, this makes
+    /// the match unofficial
+    #[arg(long = "rule", value_name = "KEY=VALUE")]
     pub rules: Vec<String>,
     /// Override the time limit, as in 30s, or remove it with `none`; this makes the match
     /// unofficial
@@ -51,6 +52,8 @@ pub struct GameSettings {
     runtimes: Runtimes,
     seats: Option<usize>,
     is_by_score: bool,
+    /// Whether `--rule` overrides the file's options.
+    has_changed_rules: bool,
     /// Where a record can find a custom game.
     source: Option<String>,
 }
@@ -71,10 +74,6 @@ impl Conditions {
         let Some(path) = pack_file.as_ref().or(self.tournament.as_ref()) else {
             return self.game_without_file(venue, game);
         };
-        if !self.rules.is_empty() {
-            let cause = format!("{} sets the game's options", path.display());
-            return Err(Error::input(cause).remedy("leave out --rule"));
-        }
 
         let note_missing_runtime = |key: &str| {
             output::note(format!(
@@ -82,7 +81,7 @@ impl Conditions {
                 path.display()
             ));
         };
-        let config = Config::for_practice(path, venue, &note_missing_runtime)?;
+        let mut config = Config::for_practice(path, venue, &note_missing_runtime)?;
         let game_in_file = &config.loaded.setup.game;
         if game_is_named
             && pack::file(game.as_ref()).is_none()
@@ -96,7 +95,12 @@ impl Conditions {
             return Err(Error::input(cause).remedy("name the same game in both"));
         }
 
+        let has_changed_rules = !self.rules.is_empty();
+        if has_changed_rules {
+            config.override_rules(self.options()?, &venue.registry)?;
+        }
         Ok(GameSettings {
+            has_changed_rules,
             seats: pack_file.is_some().then_some(config.stages[0].seats),
             is_by_score: config.stages[0].scoring.is_by_score(),
             source: config.loaded.source(),
@@ -131,6 +135,7 @@ impl Conditions {
             loaded,
             runtimes,
             seats: None,
+            has_changed_rules: false,
         })
     }
 
@@ -160,6 +165,7 @@ impl Conditions {
             runtimes: origin.runtimes(),
             seats: None,
             is_by_score: false,
+            has_changed_rules: false,
             source: in_run
                 .as_deref()
                 .and_then(practice::absolute)
@@ -175,6 +181,7 @@ impl Conditions {
             runtimes,
             seats,
             is_by_score,
+            has_changed_rules,
             source,
         } = settings;
         output::warn_all(&loaded.game.warnings());
@@ -185,6 +192,7 @@ impl Conditions {
         let mut practice = Practice::new(loaded, venue.runner(&runtimes)?, limits, self.move_time)?;
         practice.usual_seats = seats.unwrap_or(practice.usual_seats);
         practice.is_by_score = is_by_score;
+        practice.is_unofficial |= has_changed_rules;
         practice.game_source = source;
         practice.pool.limits.validate()?;
         warn_of_cut_rlimits(&practice.pool.limits);

@@ -343,6 +343,7 @@ impl TuningOutcome<'_> {
             "state": state_file.display().to_string(),
             "test": self.compared.json(&test_seed.to_string()),
             "records_with_faults": self.records_with_faults,
+            "unofficial": self.compared.is_unofficial,
         })
     }
 

@@ -41,6 +41,7 @@ pub struct ComparisonResult {
     status: SprtStatus,
     /// The Elo leads of the two hypotheses.
     elos: [f64; 2],
+    pub is_unofficial: bool,
 }
 
 impl ComparisonResult {
@@ -70,6 +71,7 @@ impl ComparisonResult {
             score,
             status,
             elos,
+            is_unofficial: comparison.table.practice.is_unofficial,
         })
     }
 
@@ -100,6 +102,7 @@ impl ComparisonResult {
             "llr_bounds": [status.lower, status.upper],
             "faults": score.faults,
             "seed": seed,
+            "unofficial": self.is_unofficial,
         });
         if let Some(lead) = self.lead() {
             result["lead"] = json!(lead.lead);
@@ -180,6 +183,7 @@ impl ComparisonResult {
             score,
             status,
             elos: [elo0, elo1],
+            is_unofficial,
         } = self;
         let estimate = score.tally().estimate();
         let [losses, draws, wins] = score.results;
@@ -208,7 +212,7 @@ impl ComparisonResult {
             );
         }
         let unit = self.unit();
-        let lines = [
+        let mut lines = vec![
             format!(
                 "Results      {wins} won, {draws} drawn, {losses} lost in {pairs} ({:.1}%)",
                 100.0 * estimate.score
@@ -225,6 +229,9 @@ impl ComparisonResult {
                 score.faults[0], score.faults[1]
             ),
         ];
+        if *is_unofficial {
+            lines.push("Conditions   unofficial: a rule or a limit was changed".into());
+        }
         lines.join("\n")
     }
 }

@@ -20,6 +20,7 @@ macro_rules! embedded {
 const FOR_EVERY_GAME: &[ManualFile] = embedded!(
     "docs/student.md",
     "docs/bots.md",
+    "docs/debugging.md",
     "docs/simulator.md",
     "docs/statistics.md",
     "docs/sandbox.md"

@@ -19,8 +19,8 @@ use crate::units::Time;
 pub struct Practice {
     pub loaded: LoadedGame,
     pub pool: SandboxPool,
-    /// Whether the user has overridden the limits, which makes a match unofficial.
-    has_changed_limits: bool,
+    /// Whether the user has overridden the limits, or a tournament's rules.
+    pub is_unofficial: bool,
     /// The tournament's table size, or else the game's default.
     pub usual_seats: usize,
     /// Whether bots are compared by their scores, and not by their places.
@@ -71,7 +71,7 @@ impl Practice {
         Ok(Self {
             pool,
             loaded,
-            has_changed_limits: move_time.is_some(),
+            is_unofficial: move_time.is_some(),
             usual_seats,
             is_by_score: false,
             game_source: None,
@@ -203,7 +203,7 @@ impl Practice {
     ) -> Record {
         let head = &mut record.head;
         for (player, named) in head.players.iter_mut().zip(seats) {
-            head.unofficial |= self.has_changed_limits || named.is_none();
+            head.unofficial |= self.is_unofficial || named.is_none();
             player.source = named.and_then(|named| named.source.clone());
         }
         if let Some(game) = &mut head.own_game {

@@ -20,11 +20,14 @@ pub fn render(
     saved: &[SavedFault],
     practice: &Practice,
     bot: &NamedBot,
-    unofficial: bool,
 ) -> String {
     let limits = &practice.pool.limits;
     let level = practice.pool.runner.launcher.level();
-    let unofficial = if unofficial { " (unofficial)" } else { "" };
+    let unofficial = if practice.is_unofficial {
+        " (unofficial)"
+    } else {
+        ""
+    };
     let launch = if limits.launch == Some(LaunchPer::Match) {
         ", one launch for each match"
     } else {
@@ -151,6 +154,7 @@ pub fn json(found: &BotFindings, saved: &[SavedFault], practice: &Practice) -> V
         group["debug"] = json!(saved.debug);
     }
     result["ok"] = found.faults.is_empty().into();
+    result["unofficial"] = practice.is_unofficial.into();
     result["limits"] = json!(practice.pool.limits);
     result
 }

@@ -133,13 +133,7 @@ pub fn run(args: CheckArgs, registry: Registry) -> Result<Exit> {
         .take(findings::GROUPS_SHOWN)
         .map(|(number, group)| args.save(number, group, &game, &bot.name, protocol))
         .collect::<Result<Vec<_>>>()?;
-    let report = findings::render(
-        &found,
-        &saved,
-        &practice,
-        &bot,
-        args.conditions.move_time.is_some(),
-    );
+    let report = findings::render(&found, &saved, &practice, &bot);
     if let Some(results) = &results {
         results.write_findings(&found, &report)?;
     }
