@@ -190,7 +190,8 @@ test("keys go back and forth, also after the mouse has chosen a speed, and a rel
     await page.waitForURL(/frame=([2-9]\d|\d{3})/);
     await page.keyboard.press(" ");
     await page.waitForURL(/speed=4$/);
-    const moment = () => Promise.all([screen(page), page.textContent("#caption"), page.innerHTML("#graph"), page.inputValue("#speed")]);
+    const graph = () => page.locator("#graph").evaluate((it) => new XMLSerializer().serializeToString(it));
+    const moment = () => Promise.all([screen(page), page.textContent("#caption"), graph(), page.inputValue("#speed")]);
     const was = await moment();
     await page.reload();
     await page.locator("#picture svg").first().waitFor();

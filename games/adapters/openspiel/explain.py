@@ -7,8 +7,8 @@ import sys
 
 from spiel_games import hides_information, load_game
 
-WHERE_THE_RULES_ARE = """OpenSpiel's package has no text of the rules. Its source describes each game in that game's file,
-under open_spiel/ in https://github.com/google-deepmind/open_spiel"""
+WHERE_THE_RULES_ARE = """OpenSpiel's package has no text of the rules. Its source describes each game in that game's
+file, under open_spiel/ in https://github.com/google-deepmind/open_spiel"""
 
 
 def main() -> None:
