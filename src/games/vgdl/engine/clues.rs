@@ -67,8 +67,13 @@ impl SpriteWorld {
                 if is_seen && !self[id].dead {
                     let cells = Vec::from_iter(self.cells_under(self[id].rect));
                     let clues = &mut self.clues[seat];
-                    if clues.found.iter().all(|(_, touched)| *touched != cells) {
+                    if clues.found.iter().any(|(_, touched)| *touched == cells) {
+                        continue;
+                    }
+                    if owner == seat {
                         clues.visited.extend(cells);
+                    } else {
+                        clues.rival_visited.extend(cells);
                     }
                 }
             }

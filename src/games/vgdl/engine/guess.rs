@@ -17,7 +17,9 @@ enum CellObjection {
     None,
     /// It would collide with a sprite there, or share the cell with one of its own type.
     Occupied,
-    /// An avatar would have met it.
+    /// The rival's avatar would have met it.
+    RivalVisited,
+    /// The seat's own avatar would have met it.
     Visited,
     Wall,
     Avatar,
@@ -66,9 +68,13 @@ impl SpriteWorld {
             let mut candidates = touched.clone();
             candidates.retain(|&cell| cell < level_cells);
             rng.shuffle(&mut candidates);
-            let likeliest = candidates
-                .into_iter()
-                .max_by_key(|cell| (!clues.visited.contains(cell), touches_explained(cell)));
+            let likeliest = candidates.into_iter().max_by_key(|cell| {
+                (
+                    !clues.visited.contains(cell),
+                    !clues.rival_visited.contains(cell),
+                    touches_explained(cell),
+                )
+            });
             if let Some(cell) = likeliest {
                 placed.insert((number, cell));
                 self.force_create(self.checked_kind(*number)?, self.cell_rect(cell));
@@ -146,6 +152,9 @@ impl SpriteWorld {
             let met = clues.visited.iter().chain(touched);
             for &cell in met.filter(|&&cell| cell < cells) {
                 object(self.cell_rect(cell), CellObjection::Visited);
+            }
+            for &cell in clues.rival_visited.range(..cells) {
+                object(self.cell_rect(cell), CellObjection::RivalVisited);
             }
         }
         for other in self.rules.kinds() {

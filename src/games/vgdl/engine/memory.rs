@@ -63,8 +63,10 @@ sparse! {
     /// What a seat has found out about the hidden sprites. See [`super::clues`].
     #[derive(Clone)]
     SeatClues {
-        /// The cells on which it has seen a living avatar that met nothing, numbered row by row.
+        /// The cells on which its own avatar has stood and met nothing, numbered row by row.
         visited: BTreeSet<usize>,
+        /// The same for the rival. This is weaker evidence, since the rival may be hurt unnoticed.
+        rival_visited: BTreeSet<usize>,
         /// Each type that it has noticed and that is still there, and the cells that the avatar was
         /// touching. The seat cannot tell which of them holds the sprite.
         found: BTreeSet<(u16, Vec<usize>)>,

@@ -94,9 +94,13 @@ fn coins_that_have_scored_are_gone_unless_another_type_scores_the_same() {
 
 #[test]
 fn traps_are_guessed_where_the_seat_was_hurt_and_its_rival_learns_nothing() {
+    check_guessed_traps("a x > subtractHealthPoints");
+    check_guessed_traps("a x > subtractHealthPoints; b x > subtractHealthPoints");
+}
+
+fn check_guessed_traps(rules: &str) {
     let mut trail = Vec::new();
     let mut injuries = 0;
-    let rules = "a x > subtractHealthPoints";
     visit_guesses(hidden_field(rules), |seat, real, guess| {
         if real.tick == 0 {
             trail.clear();
