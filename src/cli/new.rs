@@ -44,7 +44,14 @@ pub struct NewArgs {
 pub fn run(args: NewArgs, registry: Registry) -> Result<Exit> {
     let venue = args.launching.venue_without_bots(registry)?;
     let loaded = match conditions::pack_named(&args.game, &venue.registry) {
-        Some(file) => Config::for_practice(&file, &venue, &|_| {})?.loaded,
+        Some(file) => {
+            let config = Config::for_practice(&file, &venue, &|_| {})?;
+            if args.search && config.limits.simulator == Some(false) {
+                let cause = format!("the contest in {} gives bots no simulator", args.game);
+                return Err(Error::input(cause).remedy("leave out --search"));
+            }
+            config.loaded
+        }
         None => LoadedGame::open(&venue, &args.game, &Options::new(), Path::new(""), &|| {
             venue.runner(&Runtimes::default())
         })?,
