@@ -293,12 +293,18 @@ fn the_server_sends_the_site_and_nothing_else_and_writes_nothing() {
     cup.succeeds("report cup --to www");
     let before = files(&cup.path("cup"));
     let served = Served::start(&cup);
-    for name in ["site.js", "finals.js", &format!("replays/{FIRST}.js")] {
+    for name in ["site.js", &format!("replays/{FIRST}.js")] {
         assert_eq!(
             served.ask(&format!("GET /{name}?x")),
             (200, cup.read(&format!("www/{name}")))
         );
     }
+    // A served run has a longer id, which tells it from a rehearsal with the same plan.
+    let after_id = |script: &str| script.split_once("\"description\"").unwrap().1.to_owned();
+    assert_eq!(
+        after_id(&served.ask("GET /finals.js").1),
+        after_id(&cup.read("www/finals.js"))
+    );
     let (status, front) = served.ask("GET /");
     assert_eq!(status, 200);
     assert!(front.contains("Content-Security-Policy"));

@@ -1,6 +1,5 @@
 //! The Python packages that a game requires, and their installed versions.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
@@ -9,12 +8,10 @@ use pep440_rs::{Version, VersionSpecifiers};
 use super::build::require_tool_success;
 use super::runner::program::{lossy, set_env};
 use super::runner::{BotRunner, PROBE_SCRIPT};
+use super::runtime::installed::PackageVersions;
 use super::runtime::tools::PYTHON;
 use crate::error::{Error, Result};
 use crate::{json, text};
-
-/// The version of each package, by name.
-pub type PackageVersions = BTreeMap<String, String>;
 
 /// A package as pip names it, such as `numpy`, `pettingzoo[classic]` or `pelita>=2.7,<3`.
 #[derive(Debug, Clone)]

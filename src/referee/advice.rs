@@ -194,11 +194,17 @@ impl FailedLaunch<'_> {
 
     fn about_missing_file(&self, error: &str) -> String {
         let words: Vec<&str> = error.split(['\'', '"', ' ', '/']).collect();
-        self.about_file_left_out(|name| words.contains(&name))
-            .unwrap_or_else(|| {
+        let names_absolute_path = mentions(error, &[" '/", " \"/", " /"]);
+        match self.about_file_left_out(|name| words.contains(&name)) {
+            Some(advice) if names_absolute_path => {
+                format!("{advice}, and open the file by a relative path")
+            }
+            Some(advice) => advice,
+            None => {
                 "A bot sees only its submission: include the file, and open it by a relative path"
                     .into()
-            })
+            }
+        }
     }
 
     fn about_missing_module(&self, error: &str) -> Option<String> {

@@ -74,7 +74,10 @@ fn blocked_attempts_hangs_and_syntax_errors_are_explained() {
     place.write("notes.txt", "mine");
     for (source, words) in [
         ("import socket\nsocket.socket()".into(), "use the network"),
-        (format!("open({:?})", place.path("notes.txt")), "use a file"),
+        (
+            format!("open({:?})", place.path("notes.txt")),
+            "by a relative path",
+        ),
     ] {
         place.write("bot.py", source);
         Ran::of(&mut place.one_turn("bot.py", "", ""))

@@ -1,6 +1,7 @@
 //! The programs that one command runs bots with. If a recorded program is missing, that is an
 //! error: it is never silently replaced.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
@@ -16,6 +17,9 @@ use super::trust;
 use crate::bot::files::paths::file_name;
 use crate::bot::memo::Memo;
 use crate::error::{Error, Rejection, Result};
+
+/// The version of each Python package, by name.
+pub type PackageVersions = BTreeMap<String, String>;
 
 #[derive(Default)]
 pub struct InstalledRuntimes {
