@@ -82,10 +82,7 @@ pub fn run(mut args: PlayArgs, registry: Registry) -> Result<Exit> {
             let turns = inputs::turn_index(record, turn)?;
             // With --from, the first word is a bot, unless it names a game and every seat has a bot
             // without it.
-            let is_game = game_of_bot::is_built_in(&args.game, &venue.registry)
-                || custom::AdapterGame::parse(&args.game, "".as_ref()).is_some()
-                || custom::folder(args.game.as_ref()).is_some();
-            if !is_game || args.bots.len() != head.players.len() {
+            if !names_game(&args.game, &venue.registry) || args.bots.len() != head.players.len() {
                 args.bots.insert(0, args.game.clone());
             }
             let practice = args.conditions.practice_of(&venue, record, origin)?;
@@ -156,6 +153,12 @@ pub fn run(mut args: PlayArgs, registry: Registry) -> Result<Exit> {
         ))?;
     }
     Ok(Exit::Done)
+}
+
+fn names_game(word: &str, registry: &Registry) -> bool {
+    game_of_bot::is_built_in(word, registry)
+        || custom::AdapterGame::parse(word, "".as_ref()).is_some()
+        || custom::folder(word.as_ref()).is_some()
 }
 
 /// Prints a match while it is played.
