@@ -4,6 +4,7 @@
 const assert = require("node:assert/strict");
 const { spawnSync } = require("node:child_process");
 const { test } = require("node:test");
+const { write } = require("./harness.cjs");
 const { GAMES, watch, customGame } = require("./watching.cjs");
 
 /** @typedef {import("playwright-core").Page} Page */
@@ -125,7 +126,7 @@ test("VGDL games mark a theft, a kill and the avatar's end", async () => {
     const crashes = (await stills(page)).filter(({ effects }) => effects.includes("crash"));
     assert.ok(crashes.length > 0 && crashes.every(({ caption }) => /scores/.test(caption)));
   });
-  await watch("guards", ["vault", "starter:random"], async (page) => {
+  await watch("guards", ["vault", "starter:random", "--rule=levels=[1]"], async (page) => {
     marksExactly(await stills(page), "knockout", /is out/);
   });
 });
@@ -196,7 +197,8 @@ class Game(Rules):
         return {"width": 4, "height": 3, "shapes": [{"x": self.turn}, *hit, *crash]}`;
 
 test("a custom game's effect plays once, stays as a mark, and is still under reduced motion", async () => {
-  await watch("sparks", [customGame("sparks", SPARKS), "starter:random", "starter:random"], async (page) => {
+  write("one.sh", "#!/bin/sh\necho 1\n");
+  await watch("sparks", [customGame("sparks", SPARKS), "one.sh", "one.sh"], async (page) => {
     const stepAndCountAnimations = () =>
       page.evaluate(() => {
         document.getElementById("forward")?.click();

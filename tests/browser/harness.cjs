@@ -157,6 +157,7 @@ function transcribe(page, selector) {
  */
 function records(run) {
   const top = path.join(scratch, run, "matches");
+  if (!fs.existsSync(top)) return [];
   const names = fs.readdirSync(top, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".json"));
   const paths = names.sort().map((name) => path.join(top, name));
   return paths.map((file) => ({ file, ...JSON.parse(fs.readFileSync(file, "utf8")) }));

@@ -64,6 +64,9 @@ test("a season's badge tells an unfinished round from a break, and its presenter
 test("an update keeps the search, the focus and the scroll positions", async (context) => {
   tournament("wide", "battleship", [], `${teams(25)}[[stage]]\nformat = "knockout"\nmatches = 1\n`);
   launch("run", "wide.toml", "--out=wide", "--plan-only");
+  // The bracket appears once the round of 16 is drawn.
+  launch("work", "wide");
+  launch("run", "wide", "--plan-only");
   const { url } = await serve(context, "wide");
   await browse(url, async (page) => {
     await page.setViewportSize({ width: 390, height: 600 });

@@ -128,7 +128,7 @@ test("feedback follows awards, forfeits and disqualifications, and says what its
     };
     const losses = page.locator("#feedback a", { hasText: "Lost to" });
 
-    launch("ruling", "seasons/ruled/rounds/002", "award", "s1-r1-p1-m1", "low", "--reason=tampering");
+    botbout("ruling", "seasons/ruled/rounds/002", "award", "s1-r1-p1-m1", "low", "--reason=tampering");
     const awarded = await feedback("seasons/ruled", "low");
     assert.match(awarded, /\(stage 1, step 1\) to low\. The reason: tampering/);
     assert.match(awarded, /v1 has 1 win, 0 draws and 3 losses in rounds 1 and 2/);
@@ -137,7 +137,7 @@ test("feedback follows awards, forfeits and disqualifications, and says what its
     await sees(page, ".figures:has-text('On the practice ladder')", "from 4 matches of v1 in rounds 1 and 2");
     await sees(page, ".figures:has-text('In round 2 alone')", /Matches played\s*2 /);
 
-    launch("ruling", "seasons/ruled/rounds/002", "disqualify", "high", "--reason=copied");
+    botbout("ruling", "seasons/ruled/rounds/002", "disqualify", "high", "--reason=copied");
     const disqualified = await feedback("seasons/ruled", "high");
     await sees(page, ".notice.bad", "Disqualified from round 2 by ruling 2. The reason: copied.");
     assert.match(disqualified, /ranked last/);
