@@ -27,7 +27,7 @@ fn pelita(report: &mut Report) {
     let mut own_runner = Command::new("pelita");
     own_runner.args(["--null", "--seed", "1", "explorer.py", "explorer.py"]);
     let ours = "play pelita explorer.py explorer.py --seed 1 --sandbox jail --record match.json";
-    compare(report, "A Pelita match", ours, &mut own_runner, 2.0);
+    compare(report, "A Pelita match", ours, &mut own_runner, 1.7);
 }
 
 /// A whole match of Orbit Wars between the game's own starter agents.
@@ -43,7 +43,7 @@ fn kaggle(report: &mut Report) {
     ]);
     let ours = "play kaggle:orbit_wars starter:starter starter:starter --rule seed=42 --seed 1 \
                 --sandbox jail --record match.json";
-    compare(report, "A Kaggle match", ours, &mut own_runner, 1.2);
+    compare(report, "A Kaggle match", ours, &mut own_runner, 1.1);
 }
 
 /// Times Botbout and the baseline alternately, and checks the median ratio against `most`.
