@@ -123,6 +123,16 @@ pub fn list<S: AsRef<str>>(items: impl IntoIterator<Item = S>, most: usize) -> S
     }
 }
 
+/// Joins all the items as in a sentence: "a, b and c".
+pub fn list_with_and<S: AsRef<str>>(items: impl IntoIterator<Item = S>) -> String {
+    let mut items = Vec::from_iter(items.into_iter().map(|item| item.as_ref().to_owned()));
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() {
+        return last;
+    }
+    format!("{} and {last}", items.join(", "))
+}
+
 /// A number with its noun: "1 match", "2 matches".
 pub fn count(n: usize, noun: &str) -> String {
     match (n, noun.strip_suffix("ry")) {

@@ -1,7 +1,6 @@
 //! A match in the terminal: its turns and its result.
 
 use super::{Cell, Style, Table};
-use crate::games::MAX_SEATS;
 use crate::record::{Fault, FaultKind, Head, Turn, Usage};
 use crate::text::{self, number};
 use crate::units::{Time, rough_millis, rough_size};
@@ -119,7 +118,7 @@ pub fn result(head: &Head) -> String {
         [seat] => format!("{} (seat {seat}) wins", names[seat]),
         _ => format!(
             "A draw between {}",
-            text::list(best.iter().map(|&seat| &names[seat]), MAX_SEATS)
+            text::list_with_and(best.iter().map(|&seat| &names[seat]))
         ),
     };
 

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::text;
+
 /// A round's title, as it reads in a sentence.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum RoundTitle {
@@ -61,8 +63,7 @@ pub fn list_rounds(numbers: &[u32]) -> String {
     };
     match &parts[..] {
         [] => "no round".into(),
-        [only] => format!("{noun} {only}"),
-        [others @ .., last] => format!("{noun} {} and {last}", others.join(", ")),
+        parts => format!("{noun} {}", text::list_with_and(parts)),
     }
 }
 

@@ -144,7 +144,7 @@ fn landing(rules: &ScenarioRules, played: &PlayedStep, used: ActionUse) -> Strin
     let (whom, is) = match &receivers[..] {
         [] => return format!("{actor} misses with {name}"),
         [one] => (one.clone(), "is"),
-        [others @ .., last] => (format!("{} and {last}", others.join(", ")), "are"),
+        several => (text::list_with_and(several), "are"),
     };
     let is_unit = played.after[used.actor].team.is_some();
     match (is_unit, rules.is_harmful(action)) {

@@ -269,7 +269,7 @@ fn verdict(head: &Head, names: &[String]) -> String {
         [winner] => format!("{winner} wins{unofficial}"),
         _ => format!(
             "A draw between {}{unofficial}",
-            text::list(winners, MAX_SEATS)
+            text::list_with_and(winners)
         ),
     }
 }

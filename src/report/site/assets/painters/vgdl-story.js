@@ -49,14 +49,15 @@ const VgdlStory = (() => {
       }
     }
     const hurt = (previous.health ?? 0) - (now.health ?? 0);
-    if (previous.alive && now.alive === false) {
+    const isOut = Boolean(previous.alive) && now.alive === false;
+    const notable = phrases.length > 0 || isOut || hurt !== 0 || Math.abs(points) > 1;
+    const usual = points > 0 ? `scores ${points}` : `loses ${counted(-points, "point")}`;
+    if (points) phrases.push(SCORING.get(game)?.(points) ?? usual);
+    if (isOut) {
       phrases.push("is out");
     } else if (hurt) {
       phrases.push(hurt > 0 ? `is hurt, with ${now.health} health left` : "gains health");
     }
-    const notable = phrases.length > 0 || Math.abs(points) > 1;
-    const usual = points > 0 ? `scores ${points}` : `loses ${counted(-points, "point")}`;
-    if (points) phrases.push(SCORING.get(game)?.(points) ?? usual);
     return [phrases, notable];
   }
 
