@@ -1,7 +1,7 @@
 """A bot that searches ahead with the game's simulator, by Monte Carlo tree search. It suits any game that has one.
 
-Try it:  botbout compare . starter:greedy --move-time 100ms
-Tune it: botbout tune . --param EXPLORE=0.1..2 --param DEPTH=2..40 --move-time 100ms
+Try it:  botbout compare . starter:greedy --move-time 200ms
+Tune it: botbout tune . --param EXPLORE=0.1..2 --param DEPTH=2..40 --move-time 200ms
 """
 
 from __future__ import annotations
