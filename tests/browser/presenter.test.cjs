@@ -155,7 +155,7 @@ test("with both finalists disqualified there is no champion", (context) =>
     for (const bot of bracket[FINAL].bots) rule("disqualify", bot, "copied");
     await sees(page, "#ruling", "Ruling 2: disqualify");
     const screens = await stepTo(page, /No champion/);
-    assert.deepEqual(screens.filter((text) => text.includes("Champion")), []);
+    assert.deepEqual(screens.filter((text) => /Champion|void/.test(text)), []);
     for (const bot of bracket[FINAL].bots) await sees(page, "#ruling", `disqualify ${bot}. The reason: copied.`);
     assert.equal(await page.locator(".crowned, #ladder > :last-child .won").count(), 0);
     await page.goto(served.url);

@@ -198,6 +198,14 @@ fn series(
             points,
         }
     };
+    // Between disqualified bots every match is void, so the series runs on without being played.
+    let is_disqualified = |&bot: &_| site.ledger.rulings.disqualification(bot).is_some();
+    let is_contested = !bots.iter().all(is_disqualified);
+    let shown = series
+        .matches
+        .iter()
+        .filter(|entry| is_contested || entry.record.is_some());
+
     let position = |winner| bots.iter().position(|&bot| bot == winner);
     FinalsSeries {
         id: series.id.series_id(),
@@ -215,6 +223,6 @@ fn series(
             .filter_map(position)
             .collect(),
         on_seed: on_seed(site, series),
-        matches: series.matches.iter().map(tally).collect(),
+        matches: shown.map(tally).collect(),
     }
 }
