@@ -16,6 +16,14 @@ pub(super) fn ready_line_ending(line: &[u8]) -> Option<&'static [u8]> {
     READY_LINES.into_iter().find(|ready| line.ends_with(ready))
 }
 
+/// How many bytes at the end of `output` could be the start of the long ready line.
+pub(super) fn unfinished_ready_line(output: &[u8]) -> usize {
+    let ready = READY_LINES[0];
+    let mut lengths = 1..ready.len();
+    let found = lengths.find(|&length| output.ends_with(&ready[..length]));
+    found.unwrap_or(0)
+}
+
 impl Launch {
     /// If stdout has a marked move, leaves only that there, and moves the rest to the start of
     /// stderr. Returns whether it has one.

@@ -13,7 +13,7 @@ use nix::fcntl::{FcntlArg, OFlag, fcntl};
 use regex::bytes::Regex;
 
 use crate::message::Message;
-use crate::sandbox::kit_markers::ready_line_ending;
+use crate::sandbox::kit_markers::{ready_line_ending, unfinished_ready_line};
 use crate::sandbox::{Ending, Exchange};
 
 const MAX_CACHED_PATTERNS: usize = 64;
@@ -250,14 +250,19 @@ impl Conversation {
             return;
         }
         let may_have_kit = matches!(self.reply_end, ReplyEnd::Move);
-        for mut line in stdout.split_inclusive(|&byte| byte == b'\n') {
+        let mut length = stdout.len();
+        if may_have_kit {
+            // A ready line can arrive in two parts, so its start stays until the rest follows.
+            length -= unfinished_ready_line(stdout);
+        }
+        for mut line in stdout[..length].split_inclusive(|&byte| byte == b'\n') {
             if may_have_kit && let Some(ready) = self.process.ready_line_in(line) {
                 self.process.ready_line = ready;
                 line = &line[..line.len() - ready.len()];
             }
             self.early_output.extend(line);
         }
-        stdout.clear();
+        stdout.drain(..length);
     }
 
     pub fn early_output(&self) -> &[u8] {
@@ -373,4 +378,31 @@ fn next_line<'a>(stdout: &'a [u8], scanned: &mut usize) -> Option<&'a [u8]> {
 fn without_line_end(line: &[u8]) -> &[u8] {
     line.strip_suffix(b"\r\n")
         .unwrap_or(&line[..line.len() - 1])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_ready_line_is_recognised_wherever_it_is_split() {
+        let greeting = b"hello\x1ebotbout \x17\n";
+        for split in 0..=greeting.len() {
+            let mut conversation = Conversation::new().unwrap();
+            conversation.begin_turn(&Exchange::Move, b"{}\n").unwrap();
+            let mut stdout = Vec::new();
+            for part in [&greeting[..split], &greeting[split..]] {
+                stdout.extend(part);
+                conversation.set_aside(&mut stdout);
+            }
+            assert_eq!(conversation.early_output(), b"hello", "split at {split}");
+
+            conversation.release_input();
+            conversation.take_back_input().unwrap();
+            stdout.extend(b"1\n\x17\n");
+            assert_eq!(conversation.advance(&mut stdout), None, "split at {split}");
+            stdout.extend(b"\x1ebotbout 7\n\x1ebotbout \x17\n");
+            assert_eq!(conversation.advance(&mut stdout), Some(Ending::Answered));
+        }
+    }
 }
