@@ -49,8 +49,9 @@ fn solo(limits: &str, matches: usize) -> Place {
     )
 }
 
-/// A bot that creates the file `begun`, and then uses 300 ms of CPU time.
-const BUSY_BOT: &str = "import time\nopen('begun', 'w')\nwhile time.thread_time() < 0.3: pass";
+/// A bot that moves to `/usr` to show that it has begun, and then uses 300 ms of CPU time. Creating
+/// a file instead could block it on a busy disk.
+const BUSY_BOT: &str = "import os, time\nos.chdir('/usr')\nwhile time.thread_time() < 0.3: pass";
 
 /// Plays one turn of `BUSY_BOT` followed by `ending`, and pauses all the run's processes with
 /// `signal` for longer than the turn's limit. Returns the turn.
@@ -58,7 +59,9 @@ fn paused_turn(level: &str, ending: &str, signal: Signal) -> Value {
     let place = solo("move_time = '1200ms'", 1);
     place.write("bots/busy.py", format!("{BUSY_BOT}\n{ending}"));
     let run = Running::start(&mut place.command(&format!("run cup.toml --sandbox {level}")));
-    let has_begun = |id: &Pid| Path::new(&format!("/proc/{id}/cwd/begun")).exists();
+    let has_begun = |id: &Pid| {
+        std::fs::read_link(format!("/proc/{id}/cwd")).is_ok_and(|it| it == Path::new("/usr"))
+    };
     eventually("the turn begins", || {
         family(run.0.id()).iter().any(has_begun)
     });
