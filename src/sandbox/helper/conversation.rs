@@ -44,6 +44,8 @@ struct ProcessHabits {
     /// The line that its kit prints after each move. Empty if it has no kit.
     ready_line: &'static [u8],
     has_read_input: bool,
+    /// Whether its last message needed no reply, so that it may not have handled it yet.
+    has_unanswered_message: bool,
 }
 
 impl ProcessHabits {
@@ -114,6 +116,10 @@ impl Conversation {
 
     pub fn has_kit(&self) -> bool {
         !self.process.ready_line.is_empty()
+    }
+
+    pub fn has_unanswered_message(&self) -> bool {
+        self.process.has_unanswered_message
     }
 
     /// Prepares for a new process, and discards any earlier input.
@@ -314,6 +320,8 @@ impl Conversation {
                     }
                 },
             }
+            let reply_start = self.reply_ends.last().copied().unwrap_or(0);
+            self.process.has_unanswered_message = self.scanned == reply_start;
             self.reply_ends.push(self.scanned);
             if !self.next_message() {
                 return Some(Ending::Answered);

@@ -157,6 +157,13 @@ impl<'a> TurnWatch<'a> {
         if let ProcessState::EndedAfterReply(exit) = self.supervisor.processes.state {
             return Ok(StopReason::Ended(exit));
         }
+        let may_be_behind = self
+            .conversation()
+            .is_some_and(|it| it.has_unanswered_message());
+        if may_be_behind {
+            // If it was frozen as it read that message, it would seem to wait for the next one.
+            self.supervisor.processes.thaw();
+        }
         self.offer_input();
         self.supervisor.processes.thaw();
         loop {
