@@ -4,7 +4,7 @@
 const assert = require("node:assert/strict");
 const { spawnSync } = require("node:child_process");
 const { test } = require("node:test");
-const { write } = require("./harness.cjs");
+const { write, launchBrowser, onDisk } = require("./harness.cjs");
 const { GAMES, watch, customGame } = require("./watching.cjs");
 
 /** @typedef {import("playwright-core").Page} Page */
@@ -148,10 +148,10 @@ test("eight cycles and their wrecks carry their seats' numbers", async () => {
 
 test("Connect Four rings the last disc, above the column that the caption names", async () => {
   await watch("four", [`${GAMES}/connect-four`, "starter:random", "starter:random"], async (page) => {
-    await page.emulateMedia({ reducedMotion: "reduce" });
     assert.equal(await coordinates(page), "0123456012345");
     for (let move = 0; move < 4; move += 1) {
       await page.click("#forward");
+      await page.waitForFunction(() => document.getAnimations().every((it) => it.playState === "finished"));
       const column = Number(/column (\d)/.exec(await page.innerText("#caption"))?.[1]);
       const ring = await page.locator(".paint-ring").boundingBox();
       const label = await page.locator(".paint-coordinate").nth(column).boundingBox();
@@ -196,26 +196,32 @@ class Game(Rules):
         crash = [{"shape": "crash", "id": 1, "x": 99}] if self.turn >= 2 else []
         return {"width": 4, "height": 3, "shapes": [{"x": self.turn}, *hit, *crash]}`;
 
-test("a custom game's effect plays once, stays as a mark, and is still under reduced motion", async () => {
+/** @param {Page} page */
+function stepAndCountAnimations(page) {
+  return page.evaluate(() => {
+    document.getElementById("forward")?.click();
+    return document.querySelector(".paint-effect")?.getAnimations({ subtree: true }).length;
+  });
+}
+
+test("a custom game's effect plays once, stays as a mark, and is still under reduced motion", async (context) => {
   write("one.sh", "#!/bin/sh\necho 1\n");
   await watch("sparks", [customGame("sparks", SPARKS), "one.sh", "one.sh"], async (page) => {
-    const stepAndCountAnimations = () =>
-      page.evaluate(() => {
-        document.getElementById("forward")?.click();
-        return document.querySelector(".paint-effect")?.getAnimations({ subtree: true }).length;
-      });
-    await page.emulateMedia({ reducedMotion: "no-preference" });
-    assert.ok(await stepAndCountAnimations());
+    assert.ok(await stepAndCountAnimations(page));
     assert.equal(await page.textContent(".paint-callout"), "<b>");
-    assert.ok(await stepAndCountAnimations());
-    assert.equal(await stepAndCountAnimations(), 0);
+    assert.ok(await stepAndCountAnimations(page));
+    assert.equal(await stepAndCountAnimations(page), 0);
     const crash = await page.locator(".paint-effect-crash").boundingBox();
     const board = await page.locator(".paint-ground").boundingBox();
     assert.ok(crash && board && crash.x < board.x + board.width, "an effect beyond the edge is moved onto it");
-
-    await page.emulateMedia({ reducedMotion: "reduce" });
-    await page.click("#first");
-    assert.equal(await stepAndCountAnimations(), 0);
-    assert.ok(await page.locator(".paint-effect-hit .paint-ray").first().isVisible());
   });
+
+  const stillBrowser = await launchBrowser("reduced");
+  context.after(() => stillBrowser.close());
+  // Without the null, Playwright would override the setting.
+  const stillPage = await stillBrowser.newPage({ reducedMotion: null });
+  await stillPage.goto(onDisk("sparks.html"));
+  await stillPage.locator("#picture .paint-stage").waitFor();
+  assert.equal(await stepAndCountAnimations(stillPage), 0);
+  assert.ok(await stillPage.locator(".paint-effect-hit .paint-ray").first().isVisible());
 });

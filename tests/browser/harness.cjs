@@ -23,11 +23,23 @@ const NAMES = ["<img src=x onerror=alert(1)>", "</script><b>Owls</b>", `"Tom" & 
 
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "botbout-browser-"));
 const IS_FIREFOX = process.env.BROWSER === "firefox";
-// Debian's Firefox is driven through WebDriver BiDi, which needs no patched build. Playwright 1.65 and later send
-// a command that Firefox ESR 153 lacks, so .ci/web holds it back.
-const browser = IS_FIREFOX
-  ? firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX })
-  : chromium.launch({ executablePath: process.env.CHROMIUM, args: QUIET });
+
+/**
+ * Debian's Firefox is driven through WebDriver BiDi, which needs no patched build. Playwright 1.65 and later send
+ * a command that Firefox ESR 153 lacks, so .ci/web holds it back.
+ * @param {"full" | "reduced"} motion Firefox ignores `emulateMedia`, so this is set at launch.
+ */
+function launchBrowser(motion) {
+  const isReduced = motion === "reduced";
+  if (IS_FIREFOX) {
+    const firefoxUserPrefs = { "ui.prefersReducedMotion": Number(isReduced) };
+    return firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX, firefoxUserPrefs });
+  }
+  const args = isReduced ? [...QUIET, "--force-prefers-reduced-motion"] : QUIET;
+  return chromium.launch({ executablePath: process.env.CHROMIUM, args });
+}
+
+const browser = launchBrowser("full");
 after(async () => {
   await (await browser).close();
   fs.rmSync(scratch, { recursive: true });
@@ -184,4 +196,4 @@ function teams(count, name = "Team") {
 }
 
 const files = { NAMES, scratch, botbout, launch, start, write, tournament, teams, standings, records };
-module.exports = { ...files, IS_FIREFOX, onDisk, serve, stop, browse, sees, transcribe };
+module.exports = { ...files, IS_FIREFOX, launchBrowser, onDisk, serve, stop, browse, sees, transcribe };
