@@ -26,8 +26,10 @@ fn list_adapter_files() -> Result<(), Box<dyn Error>> {
     let mut entries = String::new();
     for file in files {
         let name = file.strip_prefix(&top)?.to_string_lossy();
-        let path = file.to_string_lossy();
-        entries += &format!("({name:?}, include_bytes!({path:?})),\n");
+        // Copies of the source that share a target folder share this output, so it holds no absolute path.
+        let relative = format!("/{ADAPTERS}/{name}");
+        let path = format!(r#"concat!(env!("CARGO_MANIFEST_DIR"), {relative:?})"#);
+        entries += &format!("({name:?}, include_bytes!({path})),\n");
     }
     let output = Path::new(&env::var("OUT_DIR")?).join("adapters.rs");
     Ok(fs::write(output, format!("&[\n{entries}]"))?)
