@@ -198,9 +198,8 @@ fn series(
             points,
         }
     };
-    // Between disqualified bots every match is void, so the series runs on without being played.
-    let is_disqualified = |&bot: &_| site.ledger.rulings.disqualification(bot).is_some();
-    let is_contested = !bots.iter().all(is_disqualified);
+    // If every bot in the series is disqualified, hide the void matches that were never played.
+    let is_contested = !bots.iter().all(|&bot| results.is_disqualified(bot));
     let shown = series
         .matches
         .iter()
