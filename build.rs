@@ -26,7 +26,8 @@ fn list_adapter_files() -> Result<(), Box<dyn Error>> {
     let mut entries = String::new();
     for file in files {
         let name = file.strip_prefix(&top)?.to_string_lossy();
-        // Copies of the source that share a target folder share this output, so it holds no absolute path.
+        // Avoid absolute paths: Cargo may reuse this output for another copy of the source that
+        // builds into the same target folder.
         let relative = format!("/{ADAPTERS}/{name}");
         let path = format!(r#"concat!(env!("CARGO_MANIFEST_DIR"), {relative:?})"#);
         entries += &format!("({name:?}, include_bytes!({path})),\n");

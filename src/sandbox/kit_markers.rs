@@ -17,7 +17,7 @@ pub(super) fn ready_line_ending(line: &[u8]) -> Option<&'static [u8]> {
 }
 
 /// How many bytes at the end of `output` could be the start of the long ready line.
-pub(super) fn unfinished_ready_line(output: &[u8]) -> usize {
+pub(super) fn partial_ready_line_length(output: &[u8]) -> usize {
     let ready = READY_LINES[0];
     let mut lengths = 1..ready.len();
     let found = lengths.find(|&length| output.ends_with(&ready[..length]));

@@ -218,7 +218,7 @@ test("a custom game's effect plays once, stays as a mark, and is still under red
 
   const stillBrowser = await launchBrowser("reduced");
   context.after(() => stillBrowser.close());
-  // Without the null, Playwright would override the setting.
+  // `null` keeps the browser's own setting, which Playwright overrides by default.
   const stillPage = await stillBrowser.newPage({ reducedMotion: null });
   await stillPage.goto(onDisk("sparks.html"));
   await stillPage.locator("#picture .paint-stage").waitFor();

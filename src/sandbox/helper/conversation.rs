@@ -13,7 +13,7 @@ use nix::fcntl::{FcntlArg, OFlag, fcntl};
 use regex::bytes::Regex;
 
 use crate::message::Message;
-use crate::sandbox::kit_markers::{ready_line_ending, unfinished_ready_line};
+use crate::sandbox::kit_markers::{partial_ready_line_length, ready_line_ending};
 use crate::sandbox::{Ending, Exchange};
 
 const MAX_CACHED_PATTERNS: usize = 64;
@@ -44,7 +44,7 @@ struct ProcessHabits {
     /// The line that its kit prints after each move. Empty if it has no kit.
     ready_line: &'static [u8],
     has_read_input: bool,
-    /// Whether its last message needed no reply, so that it may not have handled it yet.
+    /// Whether the last message needed no reply. If so, the process may still be handling it.
     has_unanswered_message: bool,
 }
 
@@ -259,7 +259,7 @@ impl Conversation {
         let mut length = stdout.len();
         if may_have_kit {
             // A ready line can arrive in two parts, so its start stays until the rest follows.
-            length -= unfinished_ready_line(stdout);
+            length -= partial_ready_line_length(stdout);
         }
         for mut line in stdout[..length].split_inclusive(|&byte| byte == b'\n') {
             if may_have_kit && let Some(ready) = self.process.ready_line_in(line) {

@@ -161,7 +161,8 @@ impl<'a> TurnWatch<'a> {
             .conversation()
             .is_some_and(|it| it.has_unanswered_message());
         if may_be_behind {
-            // If it was frozen as it read that message, it would seem to wait for the next one.
+            // The last message needed no reply, so the bot may have been frozen before handling
+            // it. While frozen it looks ready for more input, so let it run before checking.
             self.supervisor.processes.thaw();
         }
         self.offer_input();
